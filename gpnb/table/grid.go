@@ -1,0 +1,33 @@
+package table
+
+import (
+	"fmt"
+	"math"
+)
+
+// Grid returns a table of n evenly spaced values, both ends included; if n is 1 the value is from.
+// It panics if n is less than 1 or an end is not finite.
+func Grid(name string, from, to float64, n int) *Table {
+	if span := to - from; n < 1 || math.IsNaN(span) || math.IsInf(span, 0) {
+		panic(fmt.Errorf("table: a grid of %q needs finite ends and at least one point; got %d points from %g to %g", name, n, from, to))
+	}
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = from + (to-from)*float64(i)/float64(max(n-1, 1))
+	}
+	if n > 1 {
+		values[n-1] = to
+	}
+	return New(Column{name: name, values: values})
+}
+
+// Cross pairs every row of t with every row of u, which makes a grid over several inputs.
+// The rows of u vary fastest. It panics if the tables share a name.
+func (t *Table) Cross(u *Table) *Table {
+	n := t.Len() * u.Len()
+	slow, fast := make([]int, n), make([]int, n)
+	for i := range n {
+		slow[i], fast[i] = i/u.Len(), i%u.Len()
+	}
+	return New(append(t.Rows(slow...).columns, u.Rows(fast...).columns...)...)
+}
