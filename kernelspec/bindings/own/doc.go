@@ -1,0 +1,4 @@
+// Package own registers gpnb and its packages.
+package own
+
+//go:generate go run ../../internal/bindgen github.com/gpnb/gpnotes/gpnb/...
