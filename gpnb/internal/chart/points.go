@@ -1,0 +1,132 @@
+package chart
+
+import (
+	"math"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Points marks each point, with bars of the given half-lengths where there are any.
+type Points struct {
+	X, Y       []float64
+	XBar, YBar []float64
+}
+
+func (p Points) measure(x, y *extent) {
+	for i, v := range p.X {
+		if !drawable(v, x.log) || !drawable(p.Y[i], y.log) {
+			continue
+		}
+		x.pad(v)
+		y.pad(p.Y[i])
+		if p.XBar != nil {
+			x.pad(v-p.XBar[i], v+p.XBar[i])
+		}
+		if p.YBar != nil {
+			y.pad(p.Y[i]-p.YBar[i], p.Y[i]+p.YBar[i])
+		}
+	}
+}
+
+func (p Points) draw(f *frame, s Style) {
+	var centres []vg.Point
+	var bars [][]vg.Point
+	f.eachRun(p.X, [][]float64{p.Y}, func(from, to int) {
+		for i := from; i < to; i++ {
+			x, y := p.X[i], p.Y[i]
+			centres = append(centres, f.at(x, y))
+			if p.XBar != nil && p.XBar[i] > 0 {
+				bars = append(bars, []vg.Point{f.at(x-p.XBar[i], y), f.at(x+p.XBar[i], y)})
+			}
+			if p.YBar != nil && p.YBar[i] > 0 {
+				bars = append(bars, []vg.Point{f.at(x, y-p.YBar[i]), f.at(x, y+p.YBar[i])})
+			}
+		}
+	})
+	// Markers shrink as they crowd the panel.
+	size := f.Size()
+	spacing := math.Sqrt(float64(size.X*size.Y) / float64(max(len(centres), 1)))
+	radius := vg.Length(max(1.2, min(3.4, 0.42*math.Sqrt(spacing))))
+	bar := draw.LineStyle{Color: s.paint(1), Width: 1.2}
+	if len(bars) > 40 {
+		bar = draw.LineStyle{Color: s.paint(0.3), Width: 1}
+	}
+	f.strokeMany(bar, bars)
+	f.dots(centres, s, radius)
+}
+
+func (p Points) key(c draw.Canvas, s Style) {
+	sample := Points{X: []float64{0.5}, Y: []float64{0.5}}
+	if p.YBar != nil {
+		sample.YBar = []float64{0.5}
+	}
+	if p.XBar != nil {
+		sample.XBar = []float64{0.4}
+	}
+	c.Min.Y, c.Max.Y = c.Min.Y-2, c.Max.Y+2
+	sample.draw(unitFrame(c), s)
+}
+
+// dots draws the markers that lie in the frame, or their density if they are too many.
+func (f *frame) dots(centres []vg.Point, s Style, radius vg.Length) {
+	inside := centres[:0]
+	for _, c := range centres {
+		if c.X >= f.Min.X-0.5 && c.X <= f.Max.X+0.5 && c.Y >= f.Min.Y-0.5 && c.Y <= f.Max.Y+0.5 {
+			inside = append(inside, c)
+		}
+	}
+	if s.Size > 0 {
+		radius = s.Size
+	}
+	switch {
+	case len(inside) == 0:
+	case len(inside) > f.maxMarks:
+		grid := newTally(f.Rectangle)
+		for _, c := range inside {
+			grid.add(c)
+		}
+		grid.draw(f.Canvas, s.paint(1))
+	case s.Marker == Ring:
+		f.SetLineStyle(draw.LineStyle{Color: s.paint(1), Width: 1.4})
+		f.Stroke(markers(inside, Dot, radius))
+	default:
+		if f.overMap || s.Marker != Dot {
+			f.SetColor(White)
+			f.Fill(markers(inside, s.Marker, radius+min(1, radius/2.5)))
+		}
+		opacity := 1.0
+		if radius < 2.5 {
+			opacity = 0.75
+		}
+		f.SetColor(s.paint(opacity))
+		f.Fill(markers(inside, s.Marker, radius))
+	}
+}
+
+// outlines are the markers other than circles, at radius 1.
+var outlines = map[Marker][]vg.Point{
+	Diamond: {{X: 1.4}, {Y: 1.4}, {X: -1.4}, {Y: -1.4}},
+	Cross: {
+		{X: 0.4}, {X: 1.2, Y: 0.8}, {X: 0.8, Y: 1.2}, {Y: 0.4}, {X: -0.8, Y: 1.2}, {X: -1.2, Y: 0.8},
+		{X: -0.4}, {X: -1.2, Y: -0.8}, {X: -0.8, Y: -1.2}, {Y: -0.4}, {X: 0.8, Y: -1.2}, {X: 1.2, Y: -0.8},
+	},
+}
+
+func markers(centres []vg.Point, m Marker, radius vg.Length) vg.Path {
+	var path vg.Path
+	outline := outlines[m]
+	for _, c := range centres {
+		if outline == nil {
+			path.Move(vg.Point{X: c.X + radius, Y: c.Y})
+			path.Arc(c, radius, 0, 2*math.Pi)
+		} else {
+			path.Move(c.Add(outline[0].Scale(radius)))
+			for _, p := range outline[1:] {
+				path.Line(c.Add(p.Scale(radius)))
+			}
+		}
+		path.Close()
+	}
+	return path
+}
