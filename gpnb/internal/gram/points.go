@@ -1,0 +1,134 @@
+package gram
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// Level stands for the value of a function, where an input would stand for its slope.
+const Level = -1
+
+// Channel is what a point refers to.
+type Channel struct {
+	Output int
+	Slope  int // an input, or Level
+}
+
+// Points are places in the domain of a joint process.
+type Points struct {
+	X    linalg.Matrix // a row for each input, a column for each point
+	runs []run
+}
+
+// run is the points of one channel from the end of the run before.
+type run struct {
+	Channel
+	end int
+}
+
+// NewPoints returns the columns of x as points of one channel.
+func NewPoints(x linalg.Matrix, c Channel) Points { return Points{x, []run{{c, x.Cols}}} }
+
+// Read copies the named columns of t as points of one channel, or says which
+// column or value is unfit.
+func Read(t *table.Table, names []string, c Channel) (Points, error) {
+	if err := t.Check(names...); err != nil {
+		return Points{}, err
+	}
+	x := linalg.NewMatrix(len(names), t.Len())
+	for d, name := range names {
+		copy(x.Row(d), t.View(name))
+		if i := NotFinite(x.Row(d)); i >= 0 {
+			return Points{}, fmt.Errorf("row %d of column %q is %s, but inputs must be finite: mend it, or leave it out with Complete or Filter",
+				i+1, name, Describe(x.At(d, i)))
+		}
+	}
+	return NewPoints(x, c), nil
+}
+
+// NotFinite returns the position of the first NaN or infinity, or -1.
+func NotFinite(values []float64) int {
+	return slices.IndexFunc(values, func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat64) })
+}
+
+// Describe writes a bad value for a message.
+func Describe(v float64) string {
+	if math.IsNaN(v) {
+		return "missing (NaN)"
+	}
+	return Number(v)
+}
+
+// Len returns the number of points.
+func (p Points) Len() int { return p.X.Cols }
+
+// runAt returns the position of the run that holds point i.
+func (p Points) runAt(i int) int {
+	if len(p.runs) == 1 {
+		return 0
+	}
+	return sort.Search(len(p.runs), func(r int) bool { return p.runs[r].end > i })
+}
+
+// Channel returns that of point i.
+func (p Points) Channel(i int) Channel { return p.runs[p.runAt(i)].Channel }
+
+func (p Points) hasSlopes() bool {
+	return slices.ContainsFunc(p.runs, func(r run) bool { return r.Slope != Level })
+}
+
+// extend adds count points of a channel to the runs.
+func (p *Points) extend(c Channel, count int) {
+	switch last := len(p.runs) - 1; {
+	case last < 0:
+		p.runs = append(p.runs, run{c, count})
+	case p.runs[last].Channel == c:
+		p.runs[last].end += count
+	default:
+		p.runs = append(p.runs, run{c, p.runs[last].end + count})
+	}
+}
+
+// Slice returns a view of points [lo, hi).
+func (p Points) Slice(lo, hi int) Points {
+	s := Points{X: p.X.Columns(lo, hi)}
+	for r := p.runAt(lo); lo < hi; r++ {
+		end := min(hi, p.runs[r].end)
+		s.extend(p.runs[r].Channel, end-lo)
+		lo = end
+	}
+	return s
+}
+
+// Take returns a copy of the given points.
+func (p Points) Take(index []int) Points {
+	s := Points{X: linalg.NewMatrix(p.X.Rows, len(index))}
+	for j, i := range index {
+		for d := range p.X.Rows {
+			s.X.Set(d, j, p.X.At(d, i))
+		}
+		s.extend(p.Channel(i), 1)
+	}
+	return s
+}
+
+// Append returns the points of p followed by those of q.
+func (p Points) Append(q Points) Points {
+	if p.Len() == 0 {
+		return q
+	}
+	s := Points{linalg.NewMatrix(p.X.Rows, p.Len()+q.Len()), slices.Clone(p.runs)}
+	s.X.Columns(0, p.Len()).Copy(p.X)
+	s.X.Columns(p.Len(), s.Len()).Copy(q.X)
+	start := 0
+	for _, r := range q.runs {
+		s.extend(r.Channel, r.end-start)
+		start = r.end
+	}
+	return s
+}

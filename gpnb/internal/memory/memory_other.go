@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package memory
+
+func physical() float64 { return assumed }
