@@ -1,0 +1,72 @@
+package book
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"regexp"
+	"strings"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/notebook"
+)
+
+// output is one output of a cell, in the best form that a page can show.
+type output struct {
+	Figure  *figure
+	HTML    template.HTML
+	Text    string
+	Trouble bool // an error, or text on stderr
+}
+
+// figure is a picture that a cell drew.
+type figure struct {
+	URL, Alt      string
+	Width, Height json.Number // in CSS pixels, or ""
+}
+
+// overwritten is text that a carriage return made the terminal write over.
+var overwritten = regexp.MustCompile(`[^\n]*\r([^\r\n])`)
+
+func (p *page) output(o *notebook.Output) (output, error) {
+	if markup := o.Data.Text("text/html"); markup != "" {
+		root, err := parseHTML(markup) // closes what was left open, so the rest of the page is safe
+		if err != nil {
+			return output{}, err
+		}
+		return output{HTML: innerHTML(root)}, nil
+	}
+	if source := cmp.Or(o.Data.Text("text/markdown"), delimited(o.Data.Text("text/latex"))); source != "" {
+		prose, err := p.markdown(source, nil)
+		return output{HTML: prose}, err
+	}
+	if url, err := p.bundledPicture(o.Data); url != "" || err != nil {
+		p.Thumbnail = cmp.Or(p.Thumbnail, url)
+		return output{Figure: describe(url, o)}, err
+	}
+	text := strings.TrimRight(overwritten.ReplaceAllString(o.Plain(), "$1"), "\r\n")
+	return output{Text: text, Trouble: o.Type == notebook.Error || o.Name == "stderr"}, nil
+}
+
+// delimited returns LaTeX as Markdown: a bare formula gets dollar signs.
+func delimited(latex string) string {
+	if _, formulas := hideMath(latex); latex == "" || len(formulas) > 0 {
+		return latex
+	}
+	return fmt.Sprintf("$$%s$$", latex)
+}
+
+// describe takes a figure's size and alt text from its output's metadata.
+func describe(url string, o *notebook.Output) *figure {
+	f := &figure{URL: url}
+	f.Alt, _ = o.Metadata["alt"].(string)
+	for _, format := range pictureFormats {
+		metadata, _ := o.Metadata[format.mime].(map[string]any)
+		alt, _ := metadata["alt"].(string)
+		width, _ := metadata["width"].(json.Number)
+		height, _ := metadata["height"].(json.Number)
+		f.Alt, f.Width, f.Height = cmp.Or(f.Alt, alt), cmp.Or(f.Width, width), cmp.Or(f.Height, height)
+	}
+	f.Alt = cmp.Or(f.Alt, o.Plain(), "Figure")
+	return f
+}
