@@ -19,85 +19,71 @@ func (e *PivotError) Error() string {
 // Cholesky replaces the symmetric matrix a by the upper triangular U with
 // UᵀU = a. If it returns a [*PivotError], or the cause of ctx's end, a is spoilt.
 func Cholesky(ctx context.Context, a Matrix) error {
-	for i := range a.order() {
-		if err := context.Cause(ctx); err != nil {
+	n := a.order()
+	a.checked()
+	for top, end := 0, 0; top < n; top = end {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if end = top + panelHeight(n-top); n-top <= blockDepth {
+			end = n
+		}
+		corner := a.Slice(top, end, top, end)
+		if err := factorStrips(corner); err != nil {
+			err.Index += top
 			return err
 		}
-		row := a.Row(i)[i:]
-		for k := range i {
-			AddScaled(row, -a.At(k, i), a.Row(k)[i:])
+		if end < n {
+			panel := a.Slice(top, end, end, n)
+			solveBlock(corner, panel)
+			AddSymTN(a.Slice(end, n, end, n), -1, panel)
 		}
-		if !(row[0] > 0 && row[0] <= math.MaxFloat64) {
-			return &PivotError{i, row[0]}
+	}
+	return nil
+}
+
+// panelHeight returns how many of n rows to eliminate at a time. Tall panels pass
+// over the rest less often, but leave more work to the corner, which has one thread.
+func panelHeight(n int) int { return min(blockDepth, roundUp(n/6+1, 24)) }
+
+// factorStrips is [Cholesky] for a matrix that stays in the cache.
+func factorStrips(a Matrix) *PivotError {
+	n := a.Rows
+	for top, end := 0, 0; top < n; top = end {
+		end = top + stripHeight(n-top)
+		if top > 0 {
+			above := a.from(0, top)
+			multiplyKernel(end-top, n-top, top, -1, above, 1, a.Stride, above, a.Stride, a.from(top, top), a.Stride)
 		}
-		Affine(row, 1/math.Sqrt(row[0]), row, 0)
+		for i := top; i < end; i++ {
+			row := a.from(i, i)[:end-i]
+			pivot := row[0]
+			if !(pivot > 0 && pivot <= math.MaxFloat64) {
+				return &PivotError{i, pivot}
+			}
+			root := math.Sqrt(pivot)
+			standardizeGo(row, row, 0, 1/root)
+			row[0] = root
+			for j := 1; j < len(row); j++ {
+				addScaledGo(a.from(i+j, i+j), row[j:], -row[j])
+			}
+		}
+		if end < n {
+			substituteKernel(end-top, n-end, a.from(top, top), a.Stride, a.from(top, end), a.Stride)
+		}
 	}
 	return nil
 }
 
 // LogDet returns log det UᵀU.
-func LogDet(u Matrix) (sum float64) {
+func LogDet(u Matrix) float64 {
+	// One logarithm serves as many pivots as can be multiplied without leaving the range.
+	const small, large = 0x1p-400, 0x1p400
+	sum, product := 0.0, 1.0
 	for i := range u.order() {
-		sum += math.Log(u.At(i, i))
-	}
-	return 2 * sum
-}
-
-// SolveUT replaces b by U⁻ᵀb, which whitens its columns. It is faster than [SolveU].
-func SolveUT(u, b Matrix) {
-	mustMatch(u.order(), b.Rows)
-	for i := range b.Rows {
-		for k := range i {
-			AddScaled(b.Row(i), -u.At(k, i), b.Row(k))
+		if product *= u.At(i, i); product < small || product > large {
+			sum, product = sum+math.Log(product), 1
 		}
-		Affine(b.Row(i), 1/u.At(i, i), b.Row(i), 0)
 	}
-}
-
-// SolveU replaces b by U⁻¹b.
-func SolveU(u, b Matrix) {
-	mustMatch(u.order(), b.Rows)
-	for i := b.Rows - 1; i >= 0; i-- {
-		for k := i + 1; k < b.Rows; k++ {
-			AddScaled(b.Row(i), -u.At(i, k), b.Row(k))
-		}
-		Affine(b.Row(i), 1/u.At(i, i), b.Row(i), 0)
-	}
-}
-
-// SolveUTVec replaces b by U⁻ᵀb.
-func SolveUTVec(u Matrix, b []float64) { SolveUT(u, Wrap(len(b), 1, b)) }
-
-// SolveUVec replaces b by U⁻¹b.
-func SolveUVec(u Matrix, b []float64) { SolveU(u, Wrap(len(b), 1, b)) }
-
-// SolveWidth returns how many columns to give [SolveUT] at a time, from each
-// thread, when there are any number of them and U has n rows.
-func SolveWidth(n int) int { return 192 }
-
-// Whitener sets w to the lower triangular U⁻ᵀ, with zeros above its diagonal.
-func Whitener(w, u Matrix) {
-	w.Zero()
-	for i := range w.order() {
-		w.Set(i, i, 1)
-	}
-	SolveUT(u, w)
-}
-
-// Inverse replaces the factor U by the symmetric matrix (UᵀU)⁻¹. If it returns
-// the cause of ctx's end, u is spoilt.
-func Inverse(ctx context.Context, u Matrix) error {
-	w := NewMatrix(u.Rows, u.Cols)
-	Whitener(w, u)
-	u.Zero()
-	AddSymTN(u, 1, w)
-	return context.Cause(ctx)
-}
-
-// InverseDiagonal sets dst to the diagonal of (UᵀU)⁻¹, in little working memory.
-func InverseDiagonal(ctx context.Context, dst []float64, u Matrix) error {
-	w := NewMatrix(u.Rows, u.Cols)
-	Whitener(w, u)
-	ColumnSquares(dst, w)
-	return context.Cause(ctx)
+	return 2 * (sum + math.Log(product))
 }

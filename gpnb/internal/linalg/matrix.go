@@ -27,7 +27,7 @@ type Matrix struct {
 // NewMatrix returns a matrix of zeros, its rows spaced to suit the processor.
 func NewMatrix(rows, cols int) Matrix {
 	stride := strideFor(cols)
-	return Matrix{rows, cols, make([]float64, rows*stride), stride}
+	return Matrix{rows, cols, allocate(rows * stride), stride}
 }
 
 // strideFor starts each row on a cache line, and keeps the rows of a column out
@@ -143,8 +143,20 @@ func (m Matrix) Copy(a Matrix) {
 func (m Matrix) CopyT(a Matrix) {
 	mustMatch(m.Rows, a.Cols)
 	mustMatch(m.Cols, a.Rows)
-	for i := range m.Rows {
-		a.Col(m.Row(i), i)
+	const side = 32 // of the squares that stay in the cache
+	for top := 0; top < m.Rows; top += side {
+		j, rows := 0, min(side, m.Rows-top)
+		for ; j+4 <= m.Cols; j += 4 {
+			a0, a1, a2, a3 := a.from(j, top)[:rows], a.from(j+1, top)[:rows], a.from(j+2, top)[:rows], a.from(j+3, top)[:rows]
+			for i := range a0 {
+				*(*[4]float64)(m.from(top+i, j)) = [4]float64{a0[i], a1[i], a2[i], a3[i]}
+			}
+		}
+		for ; j < m.Cols; j++ {
+			for i, v := range a.from(j, top)[:rows] {
+				m.Data[(top+i)*m.Stride+j] = v
+			}
+		}
 	}
 }
 
@@ -164,12 +176,28 @@ func (m Matrix) ZeroLower() {
 
 // Mirror copies the upper triangle into the lower, so that a symmetric matrix can be multiplied.
 func (m Matrix) Mirror() {
-	for i := range m.order() {
-		m.Slice(0, i, i, i+1).Col(m.Row(i), 0)
+	n := m.order()
+	if n < 2 {
+		return
 	}
+	half := n / 2
+	m.Slice(0, half, 0, half).Mirror()
+	m.Slice(half, n, half, n).Mirror()
+	m.Slice(half, n, 0, half).CopyT(m.Slice(0, half, half, n))
 }
 
 func (m Matrix) empty() bool { return m.Rows == 0 || m.Cols == 0 }
+
+// from returns the data from row i and column j on.
+func (m *Matrix) from(i, j int) []float64 { return m.Data[i*m.Stride+j:] }
+
+// checked returns m's data once it is known to hold all of m, which assembly takes on trust.
+func (m *Matrix) checked() []float64 {
+	if m.Rows > 0 && m.Cols > 0 {
+		_ = m.Data[(m.Rows-1)*m.Stride+m.Cols-1]
+	}
+	return m.Data
+}
 
 // order returns the size of a matrix that must be square.
 func (m Matrix) order() int {

@@ -28,7 +28,7 @@ func (s *Scratch) Vector(n int) []float64 {
 	pool := &pools[8*shift+steps-9]
 	b, ok := pool.Get().(*buffer)
 	if !ok {
-		b = &buffer{data: make([]float64, steps<<shift), pool: pool}
+		b = &buffer{data: allocate(steps << shift), pool: pool}
 	}
 	b.next, s.lent = s.lent, b
 	return b.data[:n:n]

@@ -23,17 +23,24 @@ const threshold = 4 << 20
 // helping counts the goroutines at work on loops that others started.
 var helping atomic.Int32
 
+// Worthwhile reports whether [For] would share such a loop among threads. A hot
+// path can ask first, and spare itself the allocation of a closure.
+func Worthwhile(n, cost int) bool { return n > 1 && float64(n)*float64(cost) >= threshold }
+
+// Threads returns the most goroutines that work on one loop.
+func Threads() int { return runtime.GOMAXPROCS(0) }
+
 // For calls body(i) for each i in [0, n), starting them in ascending order, and
 // waits for them all. cost is a rough count of the floating-point operations in
 // one call, an exp counting as 30; cheap loops stay on the caller's thread.
 func For(n, cost int, body func(i int)) {
-	if n < 2 || float64(n)*float64(cost) < threshold {
+	if !Worthwhile(n, cost) {
 		for i := range n {
 			body(i)
 		}
 		return
 	}
-	l := &loop{n: int64(n), body: body, spare: int32(runtime.GOMAXPROCS(0) - 1)}
+	l := &loop{n: int64(n), body: body, spare: int32(Threads() - 1)}
 	l.work()
 	l.helpers.Wait()
 	if p := l.panicked.Load(); p != nil {
