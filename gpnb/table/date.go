@@ -3,15 +3,13 @@ package table
 import (
 	"math"
 	"time"
+
+	"github.com/gpnb/gpnotes/gpnb/table/internal/parse"
 )
 
 // Year returns t as a decimal year, the number that stands for it in a [Date] column:
 // 1 January 2020 is 2020, and the middle of that year is 2020.5.
-func Year(t time.Time) float64 {
-	t = t.UTC().Round(time.Millisecond)
-	start, length := yearSpan(t.Year())
-	return float64(t.Year()) + float64(t.UnixMilli()-start)/length
-}
+func Year(t time.Time) float64 { return parse.Year(t) }
 
 // Time is the inverse of [Year]. It returns the zero time for NaN and ±Inf.
 func Time(year float64) time.Time {
@@ -19,14 +17,8 @@ func Time(year float64) time.Time {
 		return time.Time{}
 	}
 	whole := math.Floor(year)
-	start, length := yearSpan(int(whole))
+	start, length := parse.YearSpan(int(whole))
 	return time.UnixMilli(start + int64(math.Round((year-whole)*length))).UTC()
-}
-
-// yearSpan returns when a year starts and how long it lasts, in Unix milliseconds.
-func yearSpan(year int) (start int64, length float64) {
-	start = time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC).UnixMilli()
-	return start, float64(time.Date(year+1, 1, 1, 0, 0, 0, 0, time.UTC).UnixMilli() - start)
 }
 
 // formatDates writes decimal years in the shortest ISO layout that loses nothing of any of them.

@@ -36,3 +36,32 @@ func ExampleReport() {
 	//
 	// Note: The noise is at its lower bound.
 }
+
+func ExampleParseCSV() {
+	d, err := table.ParseCSV(`Trial of 4 March
+
+sample;dose;yield
+A;0,5;1.204,5
+B;1,25;#N/A
+`)
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(d)
+	// Output:
+	// sample  dose   yield
+	// A       0.50  1204.5
+	// B       1.25      NA
+	//
+	// Note: The table starts at line 3; what stands above it was skipped.
+}
+
+func ExampleTable_Derive() {
+	d := table.Of("water", 162, 228, 192).With("cement", 540, 380, 240)
+	d = d.Derive("ratio", func(r table.Row) float64 { return r.Num("water") / r.Num("cement") })
+	fmt.Println(d.Filter(func(r table.Row) bool { return r.Num("ratio") > 0.5 }).SortDescending("ratio"))
+	// Output:
+	// water  cement  ratio
+	//   192     240    0.8
+	//   228     380    0.6
+}

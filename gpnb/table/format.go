@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -63,15 +64,19 @@ func formatNumbers(values []float64) []string {
 }
 
 // commonDecimals returns enough decimals to show short values in full. For others it gives the largest
-// four digits, the smallest two, and the differences between them two.
+// four digits, the middle one three, and the smallest and the range two.
 func commonDecimals(values []float64) int {
 	values = slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !plain(v) })
 	if len(values) == 0 {
 		return 0
 	}
 	lo, hi := slices.Min(values), slices.Max(values)
-	largest := max(-lo, hi)
-	full, rounded := 0, decimalsFor(largest, shownDigits)
+	slices.SortFunc(values, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) })
+	largest, middle := values[len(values)-1], values[(len(values)-1)/2]
+	full, rounded := 0, max(decimalsFor(largest, shownDigits), min(1, decimalsFor(largest, shownDigits+1)))
+	if d := decimalsFor(middle, 3); d <= decimalsFor(largest, exactDigits) {
+		rounded = max(rounded, d)
+	}
 	for _, v := range values {
 		full = max(full, decimalsOf(v))
 		if d := decimalsFor(v, 2); d <= decimalsFor(largest, exactDigits+1) {

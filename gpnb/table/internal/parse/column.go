@@ -1,0 +1,271 @@
+package parse
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
+	"github.com/gpnb/gpnotes/gpnb/progress"
+)
+
+// readColumns reads the rows and gives each column its type. An empty column with no name stays nameless.
+func (f *file) readColumns(sample []record) ([]Column, error) {
+	raw, err := f.readRows(sample)
+	if err != nil {
+		return nil, err
+	}
+	f.nameColumns(raw)
+	f.learnDecimal(raw)
+	columns, notes := make([]Column, len(raw)), make([]string, len(raw))
+	err = parallel.Try(progress.Context(), len(raw), 100*(f.end-f.start)/len(raw), func(j int) (err error) {
+		t := typer{file: f, rawColumn: raw[j], corner: f.isCorner(j)}
+		columns[j], err = t.column()
+		notes[j] = t.remark
+		return err
+	})
+	f.notes = append(f.notes, slices.DeleteFunc(notes, func(note string) bool { return note == "" })...)
+	return columns, err
+}
+
+// learnDecimal settles the file's decimal mark, if the columns that can be read in only one way agree.
+func (f *file) learnDecimal(columns []rawColumn) {
+	if f.decimal != 0 {
+		return
+	}
+	var points, commas bool
+	for _, c := range columns {
+		t := typer{file: f, rawColumn: c}
+		point, comma := t.numbers('.').complete(), t.numbers(',').complete()
+		points, commas = points || point && !comma, commas || comma && !point
+	}
+	if points && !commas {
+		f.decimal = '.'
+	} else if commas && !points {
+		f.decimal = ','
+	}
+}
+
+// typer finds the type of one column.
+type typer struct {
+	*file
+	rawColumn
+	corner bool
+	remark string
+}
+
+// reading is a column read in one way, as far as that went.
+type reading struct {
+	values []float64
+	failed int    // the row that could not be read, or -1
+	unit   string // that every number carries
+	option string // with which the user asks for this way
+}
+
+func (r reading) complete() bool { return r.failed < 0 }
+
+func (t *typer) read(value func(cell string) (float64, bool)) reading {
+	r := reading{failed: -1}
+	for i, cell := range t.cells {
+		v, ok := math.NaN(), true
+		if cell = trim(cell); !t.isMissing(cell) {
+			v, ok = value(cell)
+		}
+		if !ok {
+			return reading{failed: i}
+		}
+		if i == 100 { // most ways fail at once, and need no memory
+			r.values = slices.Grow(r.values, len(t.cells)-i)
+		}
+		r.values = append(r.values, v)
+	}
+	return r
+}
+
+func (t *typer) numbers(mark byte) reading {
+	unit, first := "", true
+	r := t.read(func(cell string) (float64, bool) {
+		amount, u := cutUnit(cell)
+		if first {
+			unit, first = u, false
+		}
+		v, ok := number(amount, mark)
+		return v, ok && u == unit
+	})
+	r.unit, r.option = unit, fmt.Sprintf("table.Decimal(%q)", mark)
+	return r
+}
+
+func (t *typer) dates(layout string) reading {
+	r := t.read((&dateReader{layout: layout}).read)
+	r.option = fmt.Sprintf("table.DateLayout(%q)", layout)
+	return r
+}
+
+func (t *typer) column() (Column, error) {
+	switch {
+	case t.plain:
+		return t.numberColumn(reading{values: t.values}), nil
+	case slices.Contains(t.Labels, t.name):
+		return t.labelColumn(func(cell string) bool { return slices.Contains(t.Missing, cell) }), nil
+	case t.corner && t.isIndex():
+		return t.labelColumn(t.isMissing), nil
+	}
+	if t.DateLayout != "" && !t.isEmpty(t.file) {
+		if r := t.dates(t.DateLayout); r.complete() {
+			return Column{Name: t.name, Values: r.values, IsDate: true}, nil
+		}
+	}
+	numbers := t.numberReadings()
+	if r, err := t.choose(numbers); r.complete() || err != nil {
+		return t.numberColumn(r), err
+	}
+	var dates []reading
+	for _, layout := range dateLayouts {
+		dates = append(dates, t.dates(layout))
+	}
+	if r, err := t.choose(dates); r.complete() || err != nil {
+		return Column{Name: t.name, Values: r.values, IsDate: true}, err
+	}
+	if !t.corner && t.isMostlyValues() {
+		return Column{}, t.stray(slices.Concat(numbers, dates))
+	}
+	return t.labelColumn(t.isMissing), nil
+}
+
+// numberReadings reads the column under each decimal mark that it may have.
+func (t *typer) numberReadings() []reading {
+	likely := cmp.Or(t.decimal, '.')
+	r := t.numbers(likely)
+	// Without other signs 1.234 is taken at face value, but semicolons are a sign of thousands points.
+	settled := t.decimal != 0 || t.separator != ';' &&
+		!slices.ContainsFunc(t.cells, func(cell string) bool { return strings.Contains(cell, ",") })
+	if t.Decimal != 0 || r.complete() && settled {
+		return []reading{r}
+	}
+	return []reading{r, t.numbers('.' + ',' - likely)}
+}
+
+// choose returns the complete reading, if there is one, and an error if two differ.
+func (t *typer) choose(readings []reading) (reading, error) {
+	chosen := reading{}
+	for _, r := range readings {
+		if !r.complete() {
+			continue
+		}
+		for row, v := range chosen.values {
+			if cmp.Compare(v, r.values[row]) != 0 {
+				return r, fmt.Errorf("%s is ambiguous: it can be read in two ways; say which with %s or %s", t.cite(row), chosen.option, r.option)
+			}
+		}
+		chosen = r
+	}
+	return chosen, nil
+}
+
+// isIndex reports whether the column holds distinct whole numbers, as do the row labels of pandas and R.
+func (t *typer) isIndex() bool {
+	index := make([]uint64, len(t.cells))
+	for i, cell := range t.cells {
+		var err error
+		if index[i], err = strconv.ParseUint(trim(cell), 10, 64); err != nil {
+			return false
+		}
+	}
+	slices.Sort(index)
+	return len(slices.Compact(index)) == len(t.cells)
+}
+
+// isMostlyValues tells numbers or dates with stray words among them from labels of which a few look like numbers.
+// A word that recurs, such as "n.d.", counts once, and a mistyped number does not count.
+func (t *typer) isMostlyValues() bool {
+	values, units := map[string]bool{}, map[string]bool{}
+	valueCells, wordCells := 0, 0
+	var words []string
+	for _, cell := range t.cells {
+		switch cell = trim(cell); {
+		case t.isMissing(cell):
+		case t.isValue(cell):
+			_, unit := cutUnit(cell)
+			values[cell], units[unit] = true, true
+			valueCells++
+		case strings.ContainsFunc(cell, unicode.IsLetter):
+			if wordCells++; len(words) < 100 && !slices.Contains(words, cell) {
+				words = append(words, cell)
+			}
+		}
+	}
+	// With no bare number among them, 1st, 2nd and 3rd are labels; 1 kg, 2 kg and a word are not.
+	if valueCells == 0 || len(units) > 1 && !units[""] {
+		return false
+	}
+	return valueCells >= wordCells || len(words) < 100 && len(values) >= len(words)
+}
+
+// stray explains the cell at which the reading that went furthest stopped.
+func (t *typer) stray(readings []reading) error {
+	row := slices.MaxFunc(readings, func(a, b reading) int { return a.failed - b.failed }).failed
+	expected := "a number like the others"
+	if slices.ContainsFunc(t.cells, func(cell string) bool { return looksLikeDate(trim(cell)) }) {
+		expected = "a date like the others"
+	} else if isNumber(trim(t.cells[row])) { // it may be the rows above that are at fault, with their unit
+		if i := slices.IndexFunc(t.cells[:row], hasUnit); i >= 0 && !hasUnit(t.cells[row]) {
+			row = i
+		}
+	}
+	line, asHeader := t.lineOf(row), ""
+	if row == 0 {
+		asHeader = fmt.Sprintf("table.HeaderLine(%d) if it has the names, ", line)
+	}
+	return fmt.Errorf("%s is not %s; mend it, or say table.Missing(%.40q) if it stands for no value, "+
+		"table.SkipLines(%d) if the line is not data, %sor table.AsLabels(%q) if the column is text",
+		t.cite(row), expected, trim(t.cells[row]), line, asHeader, t.name)
+}
+
+func hasUnit(cell string) bool {
+	_, unit := cutUnit(trim(cell))
+	return unit != ""
+}
+
+func (t *typer) cite(row int) string {
+	return fmt.Sprintf("line %d (row %d), column %q: %.40q", t.lineOf(row), row+1, t.name, trim(t.cells[row]))
+}
+
+func (t *typer) numberColumn(r reading) Column {
+	if r.unit != "" {
+		t.remark = fmt.Sprintf("Column %q is in %s.", t.name, r.unit)
+	} else if strings.EqualFold(t.name, "date") && len(r.values) > 0 && r.values[0] > 1e4 {
+		t.remark = fmt.Sprintf("Column %q holds numbers, not dates: perhaps a spreadsheet's count of days, or digits that need table.DateLayout.", t.name)
+	}
+	for _, mark := range t.Missing {
+		missing, ok := number(mark, '.')
+		if !ok {
+			missing, _ = number(mark, ',')
+		}
+		for i, v := range r.values {
+			if v == missing {
+				r.values[i] = math.NaN()
+			}
+		}
+	}
+	return Column{Name: t.name, Values: r.values}
+}
+
+// labelColumn copies the labels out of the file's text, so that the table does not keep all of it alive.
+func (t *typer) labelColumn(isMissing func(string) bool) Column {
+	labels := make([]string, len(t.cells))
+	for i, cell := range t.cells {
+		if !isMissing(trim(cell)) {
+			labels[i] = unguard(cell)
+		}
+	}
+	all := strings.Clone(strings.Join(labels, ""))
+	for i, label := range labels {
+		labels[i], all = all[:len(label)], all[len(label):]
+	}
+	return Column{Name: t.name, Labels: labels}
+}

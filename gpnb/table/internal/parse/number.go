@@ -1,0 +1,167 @@
+package parse
+
+import (
+	"math"
+	"math/bits"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// leadingNumber reads the decimal number at the start of s and returns how many bytes it took;
+// NaN and 0 if there is none. A mark of 0 allows no decimals.
+func leadingNumber(s string, mark byte) (v float64, n int) {
+	if s != "" && (s[0] == '-' || s[0] == '+') {
+		n++
+	}
+	start := n
+	var mantissa uint64
+	for ; n < len(s) && s[n]-'0' < 10; n++ {
+		mantissa = 10*mantissa + uint64(s[n]-'0')
+	}
+	digits, decimals := n-start, 0
+	if n < len(s) && s[n] == mark && mark != 0 {
+		n++
+		for start := n; n < len(s) && s[n]-'0' < 10; n, decimals = n+1, n+1-start {
+			mantissa = 10*mantissa + uint64(s[n]-'0')
+		}
+	}
+	if digits += decimals; digits == 0 {
+		return math.NaN(), 0
+	}
+	for i := start; digits > 19 && i < n && (s[i] == '0' || s[i] == mark); i++ {
+		if s[i] == '0' {
+			digits--
+		}
+	}
+	if n < len(s) && s[n]|0x20 == 'e' {
+		exponent, length := leadingExponent(s[n:])
+		decimals, n = decimals-exponent, n+length
+	}
+	if digits > 19 || decimals < 0 || decimals >= len(powersOfFive) {
+		v, err := strconv.ParseFloat(strings.Replace(s[:n], ",", ".", 1), 64)
+		if err != nil {
+			return math.NaN(), 0
+		}
+		return v, n
+	}
+	if v = divideByPowerOfTen(mantissa, decimals); s[0] == '-' {
+		v = -v
+	}
+	return v, n
+}
+
+// leadingExponent reads the likes of "e-12" from s, which begins with e or E.
+func leadingExponent(s string) (exponent, n int) {
+	n = 1
+	if n < len(s) && (s[n] == '-' || s[n] == '+') {
+		n++
+	}
+	start := n
+	for ; n < len(s) && s[n]-'0' < 10; n++ {
+		exponent = min(10*exponent+int(s[n]-'0'), 1e8)
+	}
+	if n == start {
+		return 0, 0
+	}
+	if s[1] == '-' {
+		exponent = -exponent
+	}
+	return exponent, n
+}
+
+// powersOfFive are those that fit 63 bits.
+var powersOfFive = func() (powers [28]uint64) {
+	powers[0] = 1
+	for k := 1; k < len(powers); k++ {
+		powers[k] = 5 * powers[k-1]
+	}
+	return powers
+}()
+
+// divideByPowerOfTen returns m/10ᵏ, correctly rounded.
+func divideByPowerOfTen(m uint64, k int) float64 {
+	d := powersOfFive[k]
+	if m < 1<<53 && d < 1<<53 { // both are exact, so the division rounds once
+		return float64(int64(m)) / float64(int64(d)) * powerOfTwo(-k)
+	}
+	// Take 62 or 63 bits of the quotient, the last set if anything remains, and let the conversion round.
+	zm, zd := bits.LeadingZeros64(m), bits.LeadingZeros64(d)
+	m, d = m<<zm, d<<zd
+	q, remainder := bits.Div64(m>>2, m<<62, d)
+	if remainder != 0 {
+		q |= 1
+	}
+	return float64(int64(q)) * powerOfTwo(zd-zm-62-k)
+}
+
+func powerOfTwo(k int) float64 { return math.Float64frombits(uint64(1023+k) << 52) }
+
+// grouped matches digits in groups of three, or of two and a last three as in India.
+var grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(?:(?:\.\d{3})+(?:,\d*)?|(?:,\d\d)*(?:,\d{3})+(?:\.\d*)?|(?:[ ']\d{3})+(?:[.,]\d*)?)$`)
+
+// typography maps what word processors and locales write in numbers to ASCII.
+var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
+
+// number reads a trimmed cell that is one number with that decimal mark, perhaps with its thousands grouped.
+func number(cell string, mark byte) (float64, bool) {
+	v, n := leadingNumber(cell, mark)
+	if n == len(cell) {
+		return v, n > 0
+	}
+	first, _ := utf8.DecodeRuneInString(cell)
+	if n == 0 && !unicode.IsDigit(first) && !strings.ContainsRune("+-−－＋iI", first) {
+		return v, false
+	}
+	if word := strings.TrimLeft(cell, "+-"); strings.EqualFold(word, "inf") || strings.EqualFold(word, "infinity") {
+		v, err := strconv.ParseFloat(cell, 64)
+		return v, err == nil
+	}
+	if strings.ContainsFunc(cell, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		cell = typography.Replace(width.Narrow.String(cell))
+	}
+	// The first mark in a grouped number parts thousands, and so is not the decimal one.
+	if i := strings.IndexAny(cell, ".,' "); i > 0 && cell[i] != mark && grouped.MatchString(cell) {
+		cell = strings.ReplaceAll(cell, cell[i:i+1], "")
+	}
+	if v, n = leadingNumber(cell, mark); n != len(cell) {
+		return math.NaN(), false
+	}
+	return v, true
+}
+
+// cutUnit parts a trimmed cell such as "12 kg", "5%" or "$3" into its number and its unit.
+func cutUnit(cell string) (amount, unit string) {
+	const longestUnit = 12
+	if r, size := utf8.DecodeRuneInString(cell); unicode.Is(unicode.Sc, r) {
+		return trim(cell[size:]), cell[:size]
+	}
+	_, n := leadingNumber(cell, '.')
+	if n == 0 || n == len(cell) {
+		return cell, ""
+	}
+	i := strings.IndexFunc(cell, func(r rune) bool {
+		return unicode.In(r, unicode.L, unicode.Sc, unicode.So) || r == '%'
+	})
+	if i < n || len(cell)-i > longestUnit || strings.ContainsAny(cell[i:], " .,") {
+		return cell, ""
+	}
+	if cell[len(cell)-1]-'0' < 10 && !strings.Contains(cell[i:], "/") { // 3A7 is a code, but 3 kg/m3 is an amount
+		return cell, ""
+	}
+	return trim(cell[:i]), cell[i:]
+}
+
+// isNumber reports whether a trimmed cell is a number under either decimal mark, with or without a unit.
+func isNumber(cell string) bool {
+	amount, _ := cutUnit(cell)
+	if _, ok := number(amount, '.'); ok {
+		return true
+	}
+	_, ok := number(amount, ',')
+	return ok
+}

@@ -1,0 +1,95 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gpnb/gpnotes/gpnb/table/internal/parse"
+)
+
+// CSV returns the table as comma-separated text, from which [ParseCSV] gives back the same names and values.
+// A missing value is NA. Text that a spreadsheet would run as a formula, or that would read back as a
+// number, a date or NA, stands behind an apostrophe, which reading removes.
+func (t *Table) CSV() string {
+	dates := make([][]string, len(t.columns))
+	var b strings.Builder
+	for j, c := range t.columns {
+		if c.kind == Date {
+			dates[j] = formatDates(c.values, missingMark)
+		}
+		b.WriteString(textCell(c.name))
+		b.WriteByte(t.delimiterAfter(j))
+	}
+	for i := range t.Len() {
+		for j, c := range t.columns {
+			switch {
+			case c.missing(i):
+				b.WriteString(missingMark)
+			case c.kind == Number:
+				b.WriteString(exact(c.values[i]))
+			case c.kind == Date:
+				b.WriteString(dates[j][i])
+			default:
+				b.WriteString(textCell(c.labels[i]))
+			}
+			b.WriteByte(t.delimiterAfter(j))
+		}
+	}
+	return b.String()
+}
+
+func (t *Table) delimiterAfter(column int) byte {
+	if column == len(t.columns)-1 {
+		return '\n'
+	}
+	return ','
+}
+
+// textCell quotes text that has any separator in it, since a reader may look for another than the comma.
+func textCell(text string) string {
+	text = parse.Guard(text)
+	if strings.ContainsAny(text, ",;|\t \"\r\n") {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}
+
+// WriteCSV writes [Table.CSV] to a file, in UTF-8. A file that is not all ASCII starts with a byte-order mark,
+// without which Excel garbles it. An existing file is replaced only once the new one is complete.
+func (t *Table) WriteCSV(path string) error {
+	text := t.CSV()
+	if strings.ContainsFunc(text, func(r rune) bool { return r > '\x7f' }) {
+		text = "\ufeff" + text
+	}
+	if err := replaceFile(path, []byte(text)); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}
+
+func replaceFile(path string, data []byte) error {
+	mode := os.FileMode(0o666)
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() { // a pipe or a device is written to, not replaced
+			return os.WriteFile(path, data, mode)
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+		mode = info.Mode().Perm()
+	}
+	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%x.csv", rand.Uint64()))
+	err := os.WriteFile(temporary, data, mode)
+	if err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary)  // it may never have been made
+		return errors.Unwrap(err) // the cause, without the temporary name
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package table_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+var awkward = []string{
+	"a", "b c", " lead", "trail ", "1", "007", "1,5", "NA", "#N/A", "=1+1", "+a", "-", "@x", "'", "'=1", "'tis", "\"", "a\"b",
+	"a,b", "a;b", "a\tb", "a|b", "line\nbreak", "cr\rlf\r\n", "# note", "```", "2020-01-02", "03/04/2020", "5 kg", "Total",
+	"[mm]", "sep=;", "e\u0301", "\ufeffx", "温度", "inf", "<script>", "x\n1,2\n3,4",
+}
+
+func checkReadsBack(t *testing.T, d *table.Table) {
+	t.Helper()
+	back, err := table.ParseCSV(d.CSV())
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, d.CSV())
+	}
+	if describe(back) != describe(d) {
+		t.Fatalf("wrote\n%q\nread\n%q\nfrom\n%s", describe(d), describe(back), d.CSV())
+	}
+}
+
+func TestWrittenTablesReadBack(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		rows := 1 + r.IntN(6)
+		var columns []table.Column
+		for _, k := range r.Perm(len(awkward))[:1+r.IntN(4)] {
+			numbers, labels, dates := make([]float64, rows), make([]string, rows), make([]time.Time, rows)
+			for i := range rows {
+				numbers[i] = []float64{math.Float64frombits(r.Uint64()), r.NormFloat64(), 1.234, float64(i), math.Inf(-1)}[r.IntN(5)]
+				labels[i] = awkward[r.IntN(len(awkward))]
+				dates[i] = time.UnixMilli(r.Int64N(1e13) - 5e12)
+			}
+			if i := r.IntN(rows); rows > 1 && r.IntN(2) == 0 {
+				numbers[i], labels[i], dates[i] = math.NaN(), "", time.Time{}
+			}
+			name := awkward[k]
+			kinds := []table.Column{table.Numbers(name, numbers...), table.Labels(name, labels...), table.Dates(name, dates...)}
+			columns = append(columns, kinds[r.IntN(3)])
+		}
+		checkReadsBack(t, table.New(columns...))
+	}
+}
+
+func TestFormulasAreWrittenAsText(t *testing.T) {
+	got := table.New(table.Labels("=name", "=1+1", "@cmd", "-2+3", "plain"), table.Numbers("x", -1, 2, 3, math.NaN())).CSV()
+	if want := "'=name,x\n'=1+1,-1\n'@cmd,2\n'-2+3,3\nplain,NA\n"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWriteCSV(t *testing.T) {
+	path := save(t, "old")
+	d := table.Of("温度", 1, 2)
+	if err := d.WriteCSV(path); err != nil {
+		t.Fatal(err)
+	}
+	if data, _ := os.ReadFile(path); string(data) != "\ufeff温度\n1\n2\n" {
+		t.Errorf("wrote %q", data)
+	}
+	if files, _ := os.ReadDir(filepath.Dir(path)); len(files) != 1 {
+		t.Errorf("left %v", files)
+	}
+	if err := d.WriteCSV(filepath.Join(path+"-none", "x.csv")); err == nil || !strings.Contains(err.Error(), "x.csv") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// FuzzParseCSV checks that no text crashes the reader, and that whatever it reads can be shown and written back.
+func FuzzParseCSV(f *testing.F) {
+	for _, seed := range []string{
+		"x,y\n1,2\n", "t\n\n;a;b\nr;1,5;1.200\n", "# x y\n1 2\n", "d\tv\n2020-01-02 03:04\t5%\n",
+		"a,b\n\"x\ny\",1\nTotal,1\nend\n", ",0,1\n0,NA,3\n", strings.Join(awkward, ","),
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		d, err := table.ParseCSV(text)
+		if err != nil || len(d.Names()) == 0 || !utf8.ValidString(text) {
+			return
+		}
+		if strings.Contains(d.HTML(), "<script") {
+			t.Error("text became markup")
+		}
+		if d.Complete().Len() > 0 { // the kind of a column with no values is not written
+			checkReadsBack(t, d)
+		}
+	})
+}
