@@ -17,11 +17,8 @@ import (
 // Heavy is the cost of a piece that is always worth a thread, such as a whole fit.
 const Heavy = 1 << 30
 
-// threshold is the cost of a loop below which waking a thread takes longer than it saves.
-const threshold = 4 << 20
-
-// helping counts the goroutines at work on loops that others started.
-var helping atomic.Int32
+// threshold is the least cost that repays one more thread.
+const threshold = 2 << 20
 
 // Worthwhile reports whether [For] would share such a loop among threads. A hot
 // path can ask first, and spare itself the allocation of a closure.
@@ -34,18 +31,13 @@ func Threads() int { return runtime.GOMAXPROCS(0) }
 // waits for them all. cost is a rough count of the floating-point operations in
 // one call, an exp counting as 30; cheap loops stay on the caller's thread.
 func For(n, cost int, body func(i int)) {
-	if !Worthwhile(n, cost) {
+	if !Worthwhile(n, cost) || Threads() == 1 {
 		for i := range n {
 			body(i)
 		}
 		return
 	}
-	l := &loop{n: int64(n), body: body, spare: int32(Threads() - 1)}
-	l.work()
-	l.helpers.Wait()
-	if p := l.panicked.Load(); p != nil {
-		panic(*p)
-	}
+	share(n, int(min(float64(n-1), float64(n)*float64(cost)/threshold)), body)
 }
 
 // Blocks cuts [0, n) into runs of the given size, the last perhaps shorter, and
@@ -82,31 +74,4 @@ func Try(ctx context.Context, n, cost int, body func(i int) error) error {
 		}
 	})
 	return first
-}
-
-type loop struct {
-	n        int64
-	body     func(int)
-	spare    int32
-	next     atomic.Int64
-	helpers  sync.WaitGroup
-	panicked atomic.Pointer[any]
-}
-
-func (l *loop) work() {
-	defer func() {
-		if p := recover(); p != nil {
-			l.next.Store(l.n)
-			l.panicked.CompareAndSwap(nil, &p)
-		}
-	}()
-	for i := l.next.Add(1) - 1; i < l.n; i = l.next.Add(1) - 1 {
-		if h := helping.Load(); i+1 < l.n && h < l.spare && helping.CompareAndSwap(h, h+1) {
-			l.helpers.Go(func() {
-				defer helping.Add(-1)
-				l.work()
-			})
-		}
-		l.body(int(i))
-	}
 }
