@@ -36,6 +36,7 @@ type Collector struct {
 type usage struct {
 	text, display, outputs int
 	cut                    bool
+	ids                    map[string]bool // of the displays
 }
 
 // Begin sends all further output to emit, which may block to slow the cell
@@ -92,7 +93,8 @@ func (c *Collector) print(stream string, text []byte) {
 	}
 }
 
-// Add emits an output after the text printed so far.
+// Add emits an output after the text printed so far. A display with an ID that
+// the cell has used becomes an update.
 func (c *Collector) Add(o Output) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -101,12 +103,17 @@ func (c *Collector) Add(o Output) {
 	case Clear:
 		c.used, c.stream, c.status = usage{}, "", ""
 	case Display:
-		if !o.Update {
-			if !c.admit(size(o.Data)) {
-				return
-			}
-			c.stream = ""
+		if o.Update = c.used.ids[o.ID]; o.Update {
+			c.send(o)
+			return
 		}
+		if !c.admit(size(o.Data)) {
+			return
+		}
+		if c.used.ids == nil {
+			c.used.ids = map[string]bool{}
+		}
+		c.stream, c.used.ids[o.ID] = "", o.ID != ""
 	case Result, Error: // shown even after a cut
 		c.used.outputs++
 		c.stream = ""

@@ -98,7 +98,7 @@ func TestEndlessDisplaysAreCutButAnimationsAreNot(t *testing.T) {
 		want  int
 	}{
 		"new":     {[]Output{Display{}}, MaxOutputs + 1},
-		"updated": {[]Output{Display{ID: "a", Update: true}}, 2 * MaxOutputs},
+		"updated": {[]Output{Display{ID: "a"}}, 2 * MaxOutputs},
 		"cleared": {[]Output{Clear{}, Display{}}, 4 * MaxOutputs},
 	} {
 		outputs := collect(func(c *Collector) {

@@ -23,9 +23,12 @@ type input struct {
 }
 
 // AnswerReads calls ask whenever something waits to read os.Stdin, and gives
-// it the answer as a line. If ask fails, the read ends as at the end of a file.
-// It goes on until the returned function is called.
+// it the answer as a line. If ask fails or is nil, the read ends as at the end of
+// a file. It goes on until the returned function is called.
 func (s *Streams) AnswerReads(ask func(context.Context) (string, error)) (stop func()) {
+	if ask == nil {
+		ask = func(context.Context) (string, error) { return endOfFile, nil }
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
 	timer := time.AfterFunc(lookEvery, func() { // most cells are over by then

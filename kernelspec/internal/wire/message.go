@@ -137,7 +137,7 @@ func (c *codec) encode(route [][]byte, parent []byte, msgType string, content an
 	}
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false) // escapes would triple the size of a figure
+	encoder.SetEscapeHTML(false) // escapes would count towards the limit on printed text
 	if err := encoder.Encode(content); err != nil {
 		return nil, "", fmt.Errorf("encoding %s: %w", msgType, err)
 	}

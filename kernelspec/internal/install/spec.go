@@ -1,0 +1,134 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/gpnb/gpnotes/kernelspec"
+)
+
+const specFile = "kernel.json"
+
+type spec struct {
+	Argv            []string          `json:"argv"`
+	DisplayName     string            `json:"display_name"`
+	Language        string            `json:"language"`
+	InterruptMode   string            `json:"interrupt_mode"`
+	ProtocolVersion string            `json:"kernel_protocol_version"`
+	Env             map[string]string `json:"env,omitempty"`
+	Metadata        struct {
+		Debugger bool      `json:"debugger"`
+		Added    additions `json:"gpnb,omitzero"`
+	} `json:"metadata"`
+}
+
+// additions is what --with has put into a kernel.
+type additions struct {
+	Packages []string `json:"with"`
+	BuiltBy  string   `json:"built_by"` // the hash of the binary that built it
+}
+
+// specDir follows jupyter_core.paths.
+func specDir(prefix, name string) (string, error) {
+	data := os.Getenv("JUPYTER_DATA_DIR")
+	home, err := os.UserHomeDir()
+	switch xdg := os.Getenv("XDG_DATA_HOME"); {
+	case prefix != "":
+		data = filepath.Join(prefix, "share", "jupyter")
+	case data != "":
+	case runtime.GOOS == "windows" && os.Getenv("APPDATA") != "":
+		data = filepath.Join(os.Getenv("APPDATA"), "jupyter")
+	case runtime.GOOS != "darwin" && xdg != "":
+		data = filepath.Join(xdg, "jupyter")
+	case err != nil:
+		return "", fmt.Errorf("finding your Jupyter folder: %w; give --prefix", err)
+	case runtime.GOOS == "darwin":
+		data = filepath.Join(home, "Library", "Jupyter")
+	default:
+		data = filepath.Join(home, ".local", "share", "jupyter")
+	}
+	return filepath.Abs(filepath.Join(data, "kernels", name))
+}
+
+func binaryIn(dir string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(dir, "gpnb.exe")
+	}
+	return filepath.Join(dir, "gpnb")
+}
+
+// readSpec returns an empty spec where there is none that can be read.
+func readSpec(dir string) (s spec) {
+	if data, err := os.ReadFile(filepath.Join(dir, specFile)); err != nil || json.Unmarshal(data, &s) != nil {
+		return spec{}
+	}
+	return s
+}
+
+// write ends with kernel.json, so that Jupyter never finds half a kernel.
+func write(dir, name string, binary []byte, added additions) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	logos, err := fs.Glob(kernelspec.Files, "logo-*")
+	if err != nil {
+		return err
+	}
+	for _, logo := range logos {
+		content, err := kernelspec.Files.ReadFile(logo)
+		if err == nil {
+			err = replaceFile(filepath.Join(dir, logo), content, 0o644)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := replaceFile(binaryIn(dir), binary, 0o755); err != nil {
+		return err
+	}
+	content, err := kernelJSON(dir, name, added)
+	if err != nil {
+		return err
+	}
+	return replaceFile(filepath.Join(dir, specFile), content, 0o644)
+}
+
+func kernelJSON(dir, name string, added additions) ([]byte, error) {
+	template, err := kernelspec.Files.ReadFile(specFile)
+	if err != nil {
+		return nil, err
+	}
+	var s spec
+	if err := json.Unmarshal(template, &s); err != nil {
+		return nil, err
+	}
+	s.Argv[0], s.DisplayName, s.Metadata.Added = binaryIn(dir), "Go ("+name+")", added
+	s.Env = readSpec(dir).Env // the user's own settings
+	data, err := json.MarshalIndent(s, "", "  ")
+	return append(data, '\n'), err
+}
+
+// replaceFile does not write into the old file, which a kernel may be running from.
+func replaceFile(path string, content []byte, mode fs.FileMode) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+		return nil
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".new-")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Chmod(mode), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return nil
+}

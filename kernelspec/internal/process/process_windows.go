@@ -1,0 +1,39 @@
+package process
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// WaitForParent returns when the process that started the kernel has died.
+func WaitForParent() {
+	// Despite its name, the variable holds a handle that the kernel has inherited.
+	number, err := strconv.ParseUint(os.Getenv("JPY_PARENT_PID"), 10, 64)
+	parent := windows.Handle(number)
+	if err != nil {
+		parent, err = windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(os.Getppid()))
+	}
+	if err == nil {
+		_, err = windows.WaitForSingleObject(parent, windows.INFINITE)
+	}
+	if err != nil {
+		select {} // there is no telling
+	}
+}
+
+// Shell returns a command that runs line in the system's shell. When ctx ends,
+// so does everything that the line has started.
+func Shell(ctx context.Context, line string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "cmd.exe")
+	// cmd.exe does not read the quoting that os/exec would add.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /s /c "` + line + `"`}
+	cmd.Cancel = func() error {
+		return exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run()
+	}
+	return cmd
+}
