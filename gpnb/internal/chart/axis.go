@@ -12,11 +12,10 @@ type Axis struct {
 	Label    string
 	Limits   *[2]float64 // nil, or an infinite end, to follow the data; high then low reverses the axis
 	Log      bool
-	FromZero bool     // start at zero, unless something is negative
-	Local    bool     // a y axis that shares its range only with panels over the same x, as a density does
-	Bare     bool     // no ticks, and no shared range
-	Whole    bool     // ticks at whole numbers only
-	Names    []string // of the positions 0, 1, ..., in place of numbers
+	FromZero bool // start at zero, unless something is negative
+	Local    bool // a y axis that shares its range only with panels over the same x, as a density does
+	Bare     bool // no ticks, and no shared range
+	Whole    bool // ticks at whole numbers only
 }
 
 // drawable reports whether v has a place on an axis. The bound keeps ranges from overflowing.
@@ -63,7 +62,7 @@ func (e *extent) all() interval {
 func (a Axis) span(e *extent) (from, to float64) {
 	forth, back := func(v float64) float64 { return v }, func(v float64) float64 { return v }
 	if a.Log {
-		forth, back = math.Log10, func(v float64) float64 { return math.Pow(10, v) }
+		forth, back = math.Log10, func(v float64) float64 { return math.Pow(10, max(-305, min(305, v))) }
 	}
 	r := e.all()
 	if r.empty() {

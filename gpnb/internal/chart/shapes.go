@@ -19,7 +19,10 @@ type Shape interface {
 }
 
 // Line joins points in order. It breaks where a point cannot be drawn.
-type Line struct{ X, Y []float64 }
+type Line struct {
+	X, Y   []float64
+	Breaks []int // rising indices of further points that are not joined to the one before
+}
 
 const lineWidth = 1.8
 
@@ -35,13 +38,17 @@ func (l Line) measure(x, y *extent) {
 func (l Line) draw(f *frame, s Style) {
 	var runs [][]vg.Point
 	var alone []vg.Point
-	f.eachRun(l.X, [][]float64{l.Y}, func(from, to int) {
-		if run := f.place(l.X[from:to], l.Y[from:to]); len(run) == 1 {
-			alone = append(alone, run[0])
-		} else {
-			runs = append(runs, thin(run))
-		}
-	})
+	cuts := slices.Concat([]int{0}, l.Breaks, []int{len(l.X)})
+	for i := range cuts[1:] {
+		x, y := l.X[cuts[i]:cuts[i+1]], l.Y[cuts[i]:cuts[i+1]]
+		f.eachRun(x, [][]float64{y}, func(from, to int) {
+			if run := f.place(x[from:to], y[from:to]); len(run) == 1 {
+				alone = append(alone, run[0])
+			} else {
+				runs = append(runs, thin(run))
+			}
+		})
+	}
 	f.strokeMany(s.line(lineWidth), runs)
 	f.dots(alone, s, lineWidth)
 }
@@ -242,3 +249,32 @@ func (g Foreign) key(c draw.Canvas, _ Style) {
 		t.Thumbnail(&c)
 	}
 }
+
+// Rug marks values along the foot of the panel.
+type Rug struct{ X []float64 }
+
+func (r Rug) measure(x, _ *extent) { x.touch(r.X...) }
+
+func (r Rug) draw(f *frame, s Style) {
+	taken := map[vg.Length]bool{}
+	var ticks [][]vg.Point
+	for _, v := range r.X {
+		if x := whole(f.at(v, 1).X); !taken[x] && f.ContainsX(x) {
+			taken[x] = true
+			ticks = append(ticks, []vg.Point{{X: x, Y: f.Min.Y}, {X: x, Y: f.Min.Y + 6}})
+		}
+	}
+	f.strokeMany(draw.LineStyle{Color: s.paint(0.5), Width: 1}, ticks)
+}
+
+func (Rug) key(c draw.Canvas, s Style) {
+	c.Min.Y += 2
+	Rug{[]float64{0.1, 0.25, 0.6, 0.85}}.draw(unitFrame(c), s)
+}
+
+// Room draws nothing, but makes the x axis reach some values.
+type Room struct{ X []float64 }
+
+func (r Room) measure(x, _ *extent) { x.touch(r.X...) }
+func (Room) draw(*frame, Style)     {}
+func (Room) key(draw.Canvas, Style) {}

@@ -19,11 +19,6 @@ func (t ticker) Ticks(from, to float64) []plot.Tick {
 	var ticks []plot.Tick
 	switch {
 	case t.Bare || !(from < to):
-	case t.Names != nil:
-		every := max(1, int(float64(len(t.Names))/(3*t.count)+0.99))
-		for i := 0; i < len(t.Names); i += every {
-			ticks = append(ticks, plot.Tick{Value: float64(i), Label: t.Names[i]})
-		}
 	case t.Log && to/from >= 8:
 		ticks = logTicks(from, to, t.count)
 	default:
