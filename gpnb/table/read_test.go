@@ -98,6 +98,7 @@ func TestReadings(t *testing.T) {
 		{text: "x,y\n", want: "x:number[] y:number[]"},
 		{text: "x,y\n1,\n2,\n", want: "x:number[1|2] y:number[|]"},
 		{text: "x,x,x_2\n1,2,3\n", want: "x:number[1] x_3:number[2] x_2:number[3]"},
+		{text: "x,x,x\n1,2,3\n", want: "x:number[1] x_2:number[2] x_3:number[3]"},
 		{text: "1,2\n3,5\n", want: "column1:number[1|3] column2:number[2|5]"},
 		{text: "1,,\n3,5,6\n", want: "column1:number[1|3] column2:number[|5] column3:number[|6]"},
 		{text: "Title\n1 2\n3 5\n", want: "column1:number[1|3] column2:number[2|5]"},

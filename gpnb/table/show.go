@@ -14,6 +14,7 @@ import (
 const (
 	mostRows, endRows       = 40, 5
 	mostColumns, endColumns = 24, 8
+	mostNotes               = 10
 	longestLabel            = 120
 )
 
@@ -25,7 +26,13 @@ func (t *Table) String() string { return t.report().String() }
 // HTML returns what [Table.String] shows as an HTML table, without colours or scripts.
 func (t *Table) HTML() string { return t.report().HTML() }
 
-func (t *Table) report() Report { return Report{Sections: []Section{{Table: t}}, Notes: t.notes} }
+func (t *Table) report() Report {
+	notes := t.notes
+	if more := len(notes) - mostNotes; more > 0 {
+		notes = append(notes[:mostNotes:mostNotes], fmt.Sprintf("The table's Notes method has %d more.", more))
+	}
+	return Report{Sections: []Section{{Table: t}}, Notes: notes}
+}
 
 // sheet is the part of a table that is shown, as text.
 type sheet struct {

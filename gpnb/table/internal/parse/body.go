@@ -76,7 +76,7 @@ func (f *file) readRows(sample []record) ([]rawColumn, error) {
 // plainColumns returns empty columns, marked plain if the sample allows, and the decimal mark of plain numbers.
 func (f *file) plainColumns(sample []record) (columns []rawColumn, mark byte) {
 	columns = make([]rawColumn, f.width)
-	for _, r := range sample {
+	for _, r := range sample[:min(len(sample), 50)] {
 		if r.start < f.end && f.isRow(r) {
 			for j := range columns {
 				columns[j].cells = append(columns[j].cells, r.cells[j])

@@ -183,19 +183,21 @@ func (t *typer) isIndex() bool {
 // isMostlyValues tells numbers or dates with stray words among them from labels of which a few look like numbers.
 // A word that recurs, such as "n.d.", counts once, and a mistyped number does not count.
 func (t *typer) isMostlyValues() bool {
-	values, units := map[string]bool{}, map[string]bool{}
+	const manyWords = 100
+	values, units, words := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	valueCells, wordCells := 0, 0
-	var words []string
 	for _, cell := range t.cells {
 		switch cell = trim(cell); {
 		case t.isMissing(cell):
+		case words[cell]:
+			wordCells++
 		case t.isValue(cell):
 			_, unit := cutUnit(cell)
 			values[cell], units[unit] = true, true
 			valueCells++
 		case strings.ContainsFunc(cell, unicode.IsLetter):
-			if wordCells++; len(words) < 100 && !slices.Contains(words, cell) {
-				words = append(words, cell)
+			if wordCells++; len(words) < manyWords {
+				words[cell] = true
 			}
 		}
 	}
@@ -203,7 +205,7 @@ func (t *typer) isMostlyValues() bool {
 	if valueCells == 0 || len(units) > 1 && !units[""] {
 		return false
 	}
-	return valueCells >= wordCells || len(words) < 100 && len(values) >= len(words)
+	return valueCells >= wordCells || len(words) < manyWords && len(values) >= len(words)
 }
 
 // stray explains the cell at which the reading that went furthest stopped.

@@ -28,20 +28,24 @@ var dateShape = regexp.MustCompile(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/](?:0\
 
 // looksLikeDate reports whether a trimmed cell has the shape of a date, valid or not.
 func looksLikeDate(cell string) bool {
-	if len(cell) < 6 || len(cell) > 50 || cell[0]-'0' > 9 && !strings.Contains(cell, " ") {
+	if len(cell) < 6 || len(cell) > 50 {
 		return false
 	}
 	day, clock := cutClock(cell)
+	if day == "" || day[0]-'0' > 9 && (day[len(day)-1]-'0' > 9 || !strings.Contains(day, " ")) { // most labels end here
+		return false
+	}
 	return dateShape.MatchString(day) && strings.Trim(clock, "0123456789:.+- ZAPMUTC") == ""
 }
 
 // cutClock parts the time of day from a date.
 func cutClock(cell string) (day, clock string) {
-	i := strings.LastIndexAny(cell[:max(0, strings.IndexByte(cell, ':'))], " T")
-	if i < 0 {
-		return cell, ""
+	for i := strings.IndexByte(cell, ':'); i >= 0; i-- {
+		if cell[i] == ' ' || cell[i] == 'T' {
+			return cell[:i], cell[i+1:]
+		}
 	}
-	return cell[:i], cell[i+1:]
+	return cell, ""
 }
 
 func hasLayout(cell, layout string) bool {
@@ -53,6 +57,13 @@ func hasLayout(cell, layout string) bool {
 type dateReader struct {
 	layout string
 	clock  int // the clock layout that fitted last, and is tried first
+
+	// Rows often share their day, so the last is kept.
+	day      string
+	midnight int64 // Unix milliseconds
+	year     int
+	start    int64
+	length   float64
 }
 
 func (d *dateReader) read(cell string) (year float64, ok bool) {
@@ -60,19 +71,37 @@ func (d *dateReader) read(cell string) (year float64, ok bool) {
 	if !strings.Contains(d.layout, ":") {
 		day, clock = cutClock(cell)
 	}
-	t, err := time.ParseInLocation(d.layout, day, time.UTC)
-	if err != nil || clock == "" {
-		return Year(t), err == nil
+	if day != d.day || day == "" {
+		t, err := time.ParseInLocation(d.layout, day, time.UTC)
+		if err != nil {
+			return 0, false
+		}
+		d.day, d.midnight = day, t.UnixMilli()
 	}
-	midnight := time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)
+	ms, ok := d.readClock(clock)
+	if ms += d.midnight; ms < d.start || float64(ms-d.start) >= d.length {
+		d.year = time.UnixMilli(ms).UTC().Year()
+		d.start, d.length = YearSpan(d.year)
+	}
+	return float64(d.year) + float64(ms-d.start)/d.length, ok
+}
+
+// readClock returns a time of day in milliseconds after midnight UTC.
+func (d *dateReader) readClock(clock string) (ms int64, ok bool) {
+	if clock == "" {
+		return 0, true
+	}
 	for range clockLayouts {
-		if c, err := time.ParseInLocation(clockLayouts[d.clock], clock, time.UTC); err == nil {
-			return Year(t.Add(c.Sub(midnight))), true
+		if t, err := time.ParseInLocation(clockLayouts[d.clock], clock, time.UTC); err == nil {
+			return t.Round(time.Millisecond).UnixMilli() - yearZero, true
 		}
 		d.clock = (d.clock + 1) % len(clockLayouts)
 	}
 	return 0, false
 }
+
+// yearZero is the day on which package time puts a time that has no date.
+var yearZero, _ = YearSpan(0)
 
 // Year returns t, to the millisecond, as a decimal year.
 func Year(t time.Time) float64 {

@@ -266,9 +266,11 @@ func (f *file) nameColumns(columns []rawColumn) {
 			base = "row"
 		}
 		name := base
-		for copies[base]++; (given == "" || copies[base] > 1) && taken[name]; copies[base]++ {
-			name = fmt.Sprintf("%s_%d", base, max(2, copies[base]))
+		for (given == "" || copies[base] > 0) && taken[name] {
+			copies[base] = max(2, copies[base]+1)
+			name = fmt.Sprintf("%s_%d", base, copies[base])
 		}
+		copies[base] = max(1, copies[base])
 		if given != "" && name != given {
 			f.note("Two columns are named %q; the later one is now %q.", given, name)
 		}

@@ -137,8 +137,11 @@ func number(cell string, mark byte) (float64, bool) {
 // cutUnit parts a trimmed cell such as "12 kg", "5%" or "$3" into its number and its unit.
 func cutUnit(cell string) (amount, unit string) {
 	const longestUnit = 12
-	if r, size := utf8.DecodeRuneInString(cell); unicode.Is(unicode.Sc, r) {
+	if r, size := utf8.DecodeRuneInString(cell); r == '$' || size > 1 && unicode.Is(unicode.Sc, r) {
 		return trim(cell[size:]), cell[:size]
+	}
+	if cell == "" || cell[len(cell)-1]-'0' < 10 && !strings.Contains(cell, "/") { // 3A7 is a code, but 3 kg/m3 is an amount
+		return cell, ""
 	}
 	_, n := leadingNumber(cell, '.')
 	if n == 0 || n == len(cell) {
@@ -148,9 +151,6 @@ func cutUnit(cell string) (amount, unit string) {
 		return unicode.In(r, unicode.L, unicode.Sc, unicode.So) || r == '%'
 	})
 	if i < n || len(cell)-i > longestUnit || strings.ContainsAny(cell[i:], " .,") {
-		return cell, ""
-	}
-	if cell[len(cell)-1]-'0' < 10 && !strings.Contains(cell[i:], "/") { // 3A7 is a code, but 3 kg/m3 is an amount
 		return cell, ""
 	}
 	return trim(cell[:i]), cell[i:]

@@ -106,6 +106,9 @@ func (f *file) findSeparator() {
 
 // isOneColumn reports whether the lines are better left whole than split: a name above 1,5 and 2,5 heads one column.
 func (f *file) isOneColumn(lines []record, best split) bool {
+	if best.fromTop && f.separator != f.decimal {
+		return false
+	}
 	values := 0
 	for _, r := range lines {
 		if cell := trim(r.cells[0]); f.isValue(cell) || f.isMissing(cell) {
