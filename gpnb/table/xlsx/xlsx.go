@@ -142,13 +142,18 @@ type cellReader struct {
 }
 
 func (c cellReader) text(row, column int, raw string) (string, error) {
-	v, err := strconv.ParseFloat(raw, 64)
-	if err != nil {
-		return raw, nil
-	}
 	name, err := excelize.CoordinatesToCellName(column+1, row+1)
 	if err != nil {
 		return "", err
+	}
+	if raw == "" && c.lacksResult(name) {
+		if raw, err = c.book.CalcCellValue(c.sheet, name); err != nil {
+			return "", fmt.Errorf("the formula in %s has no saved result and fails (%w); open the workbook and save it again", name, err)
+		}
+	}
+	v, err := strconv.ParseFloat(raw, 64)
+	if err != nil {
+		return raw, nil
 	}
 	style, err := c.book.GetCellStyle(c.sheet, name)
 	if err != nil {
@@ -162,6 +167,12 @@ func (c cellReader) text(row, column int, raw string) (string, error) {
 		raw += "0" // so that no decimal mark, given for cells of text, makes thousands of it
 	}
 	return raw, nil
+}
+
+// lacksResult reports whether an empty cell has a formula that was never worked out, as programs write them.
+func (c cellReader) lacksResult(cell string) bool {
+	formula, _ := c.book.GetCellFormula(c.sheet, cell)
+	return formula != ""
 }
 
 var (

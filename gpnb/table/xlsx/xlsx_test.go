@@ -50,6 +50,16 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestFormulaWithoutASavedResult(t *testing.T) {
+	book := workbook(t)
+	must(t, book.SetCellFormula("data", "D5", "3/4"))
+	got, err := xlsx.Read(save(t, book))
+	must(t, err)
+	if x := got.Col("x"); x[0] != math.Pi || x[1] != 0.75 {
+		t.Errorf("got %v", x)
+	}
+}
+
 func TestTwoSheetsOfData(t *testing.T) {
 	book := workbook(t)
 	must(t, book.SetSheetCol("Sheet1", "A1", &[]any{"z", 1.234, 2}))
