@@ -16,6 +16,9 @@ import (
 )
 
 type commands struct {
+	Lab     labCommand     `cmd:"" help:"Open the lessons in JupyterLab."`
+	Run     runCommand     `cmd:"" help:"Run notebooks and save their outputs."`
+	Export  exportCommand  `cmd:"" help:"Write notebooks as HTML pages."`
 	Install installCommand `cmd:"" help:"Register the kernel with Jupyter."`
 	Kernel  kernelCommand  `cmd:"" help:"Be the kernel. Jupyter runs this."`
 

@@ -10,14 +10,13 @@ import (
 
 // Kernel executes the cells of one notebook.
 type Kernel interface {
-	// Execute runs code and hands publish the messages of Jupyter's IOPub
-	// channel, from any goroutine. A cell that fails publishes an "error"
-	// message; the error result is for a kernel that cannot go on. The cell is
-	// interrupted when ctx ends.
-	Execute(ctx context.Context, code string, publish func(msgType string, content any)) error
+	// Execute runs code as In [count] and hands publish the messages of
+	// Jupyter's IOPub channel, from any goroutine. A cell that fails publishes
+	// an "error" message. The cell is interrupted when ctx ends.
+	Execute(ctx context.Context, code string, count int, publish func(msgType string, content any))
 	// LanguageInfo returns the language_info of a kernel_info_reply.
 	LanguageInfo() any
-	Close() error
+	Close()
 }
 
 // The cell tags that change a run. They mean the same to nbclient.
@@ -51,9 +50,9 @@ func (nb *Notebook) Execute(ctx context.Context, k Kernel) error {
 		c := nb.Cells[i]
 		c.Count = new(done + 1)
 		r.begin(c)
-		err := k.Execute(ctx, string(c.Source), r.publish)
+		k.Execute(ctx, string(c.Source), *c.Count, r.publish)
 		r.begin(nil)
-		if err = cmp.Or(err, r.err, c.failure(), context.Cause(ctx)); err != nil {
+		if err := cmp.Or(r.err, c.failure(), context.Cause(ctx)); err != nil {
 			firstLine, _, _ := strings.Cut(strings.TrimSpace(string(c.Source)), "\n")
 			return fmt.Errorf("cell %d (In [%d]: %s) failed:\n%w", i+1, *c.Count, firstLine, err)
 		}

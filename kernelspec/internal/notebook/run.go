@@ -94,7 +94,8 @@ func runFile(ctx context.Context, path, out string, start func() (Kernel, error)
 		if err != nil {
 			return err
 		}
-		return errors.Join(f.Execute(ctx, k), k.Close())
+		defer k.Close()
+		return f.Execute(ctx, k)
 	})
 	if failure != nil {
 		failure = fmt.Errorf("%s: %w", path, failure)

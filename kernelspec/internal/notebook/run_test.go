@@ -17,9 +17,9 @@ import (
 type scripted struct{}
 
 func (scripted) LanguageInfo() any { return object{"name": "go"} }
-func (scripted) Close() error      { return nil }
+func (scripted) Close()            {}
 
-func (scripted) Execute(_ context.Context, code string, publish func(string, any)) error {
+func (scripted) Execute(_ context.Context, code string, _ int, publish func(string, any)) {
 	for line := range strings.SplitSeq(code, "\n") {
 		verb, text, _ := strings.Cut(line, " ")
 		shown := object{"data": object{"text/plain": text}, "transient": object{"display_id": "only"}}
@@ -35,16 +35,12 @@ func (scripted) Execute(_ context.Context, code string, publish func(string, any
 		case "fail":
 			publish(Error, object{"ename": "Panic", "evalue": text, "traceback": []string{"\x1b[31m" + text + "\x1b[0m"}})
 		case "read":
-			contents, err := os.ReadFile(text)
-			if err != nil {
-				return err
-			}
+			contents, _ := os.ReadFile(text)
 			publish(Result, object{"data": object{"text/plain": string(contents)}})
 		case "overwrite":
-			return os.WriteFile(text, []byte("edited meanwhile"), 0o666)
+			_ = os.WriteFile(text, []byte("edited meanwhile"), 0o666)
 		}
 	}
-	return nil
 }
 
 // save writes a notebook of code cells, each with a stale output. A first line

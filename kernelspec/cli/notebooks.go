@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/book"
+	"github.com/gpnb/gpnotes/kernelspec/internal/install"
+	"github.com/gpnb/gpnotes/kernelspec/internal/lab"
+	"github.com/gpnb/gpnotes/kernelspec/internal/notebook"
+	"github.com/gpnb/gpnotes/kernelspec/internal/output"
+	"github.com/gpnb/gpnotes/kernelspec/internal/session"
+)
+
+type labCommand struct {
+	Args []string `arg:"" optional:"" passthrough:"" name:"dir" help:"The folder for your copy of the lessons (default: this one), then any options for JupyterLab, after --."`
+}
+
+func (c labCommand) Run() error {
+	ctx, stop := untilInterrupt()
+	defer stop()
+	dir, options := ".", c.Args
+	if len(options) > 0 && !strings.HasPrefix(options[0], "-") {
+		dir, options = options[0], options[1:]
+	}
+	options = slices.DeleteFunc(options, func(option string) bool { return option == "--" })
+	return lab.Start(ctx, dir, options, func() error { return install.Ensure(ctx, os.Stderr) }, os.Stderr)
+}
+
+type runCommand struct {
+	Out       string   `placeholder:"DIR" help:"Save the notebooks in DIR, not in place."`
+	Notebooks []string `arg:"" name:"notebook" help:"The .ipynb files, each run in a fresh kernel."`
+}
+
+func (c runCommand) Run() error {
+	ctx, stop := untilInterrupt()
+	defer stop()
+	return notebook.Run(ctx, c.Notebooks, c.Out, func() (notebook.Kernel, error) {
+		s, err := session.New()
+		return inProcess{s}, err
+	}, os.Stderr)
+}
+
+// inProcess is a session as a [notebook.Kernel].
+type inProcess struct{ *session.Session }
+
+func (inProcess) LanguageInfo() any { return session.LanguageInfo() }
+
+func (k inProcess) Execute(ctx context.Context, code string, count int, publish func(msgType string, content any)) {
+	emit := func(o output.Output) { publish(o.Type(), o) }
+	_ = k.Session.Execute(ctx, session.Cell{Code: code, Count: count, Emit: emit}) // a failure is also emitted
+}
+
+type exportCommand struct {
+	Out       string   `required:"" placeholder:"DIR" help:"The folder for the site."`
+	Notebooks []string `arg:"" name:"notebook" help:"The .ipynb files, in the order of their pages."`
+}
+
+func (c exportCommand) Run() error {
+	ctx, stop := untilInterrupt()
+	defer stop()
+	return book.Export(ctx, c.Notebooks, c.Out, os.Stderr)
+}
