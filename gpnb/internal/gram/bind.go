@@ -109,9 +109,9 @@ func (k Kernel) Differentiable(input int) (err error) {
 
 // Suit is how a parameter relates to some data.
 type Suit struct {
-	Value  float64 // one of the right order of size
-	Inputs []int   // those whose distances it scales
-	Among  int     // the number of inputs over which that distance is taken
+	Typical float64 // a value of the right order of size
+	Inputs  []int   // those whose distances it scales
+	Among   int     // the number of inputs over which that distance is taken
 }
 
 // Suits returns a Suit for each parameter of a bound kernel, given the mean and
@@ -142,7 +142,7 @@ func (k Kernel) Suits(mean, sd []float64, size float64) []Suit {
 
 func (l *leaf) suit(i int, mean, sd []float64, variance float64) Suit {
 	p := l.params[i]
-	s := Suit{Value: p.Value, Among: len(l.inputs)}
+	s := Suit{Typical: p.Value, Among: len(l.inputs)}
 	_, isDot := l.metric.(dot)
 	square := 0.0 // the mean square of the inputs that p scales
 	for d, input := range l.inputs {
@@ -159,13 +159,31 @@ func (l *leaf) suit(i int, mean, sd []float64, variance float64) Suit {
 	}
 	switch p.Role {
 	case Amplitude:
-		s.Value = math.Pow(variance, 1/p.Power)
+		s.Typical = math.Pow(variance, 1/p.Power)
 	case Length:
-		s.Value = math.Pow(square, -1/p.Power)
+		s.Typical = math.Pow(square, -1/p.Power)
 	case Slope:
-		s.Value = math.Pow(variance/square/float64(s.Among), 1/p.Power)
+		s.Typical = math.Pow(variance/square/float64(s.Among), 1/p.Power)
 	case Shape:
-		s.Value = 1
+		s.Typical = 1
 	}
 	return s
+}
+
+// Shortest returns the shortest length scale or period of a bound kernel along an
+// input, or 1 if it has none.
+func (k Kernel) Shortest(input int) float64 {
+	shortest := math.Inf(1)
+	k.root.leaves(func(l *leaf) {
+		d := slices.Index(l.inputs, input)
+		if _, ok := l.metric.(chord); ok && d >= 0 {
+			shortest = min(shortest, l.last())
+		} else if d >= 0 && l.weights > 0 && l.params[l.weightOf(d)].Role == Length {
+			shortest = min(shortest, 1/l.root[d])
+		}
+	})
+	if math.IsInf(shortest, 1) {
+		return 1
+	}
+	return shortest
 }

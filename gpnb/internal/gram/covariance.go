@@ -63,19 +63,19 @@ func (c Covariance) fill(ctx context.Context, a, b Points, width int, rows Rows)
 	})
 }
 
-// Whole wants all of m.
-func Whole(m linalg.Matrix) Rows { return func(i int) (int, []float64) { return 0, m.Row(i) } }
+// whole wants all of m.
+func whole(m linalg.Matrix) Rows { return func(i int) (int, []float64) { return 0, m.Row(i) } }
 
 // Upper wants the upper triangle of m.
 func Upper(m linalg.Matrix) Rows { return func(i int) (int, []float64) { return i, m.Row(i)[i:] } }
 
-// Diagonal wants the diagonal of a matrix, held in d.
-func Diagonal(d []float64) Rows { return func(i int) (int, []float64) { return i, d[i : i+1] } }
+// diagonal wants the diagonal of a matrix, held in d.
+func diagonal(d []float64) Rows { return func(i int) (int, []float64) { return i, d[i : i+1] } }
 
 // Cross sets k to the covariances of a, by row, with b. Like every method that
 // takes a context, it fails only if that ends.
 func (c Covariance) Cross(ctx context.Context, k linalg.Matrix, a, b Points) error {
-	return c.fill(ctx, a, b, b.Len(), Whole(k))
+	return c.fill(ctx, a, b, b.Len(), whole(k))
 }
 
 // Gram sets the upper triangle of k to the covariances among p.
@@ -85,12 +85,24 @@ func (c Covariance) Gram(ctx context.Context, k linalg.Matrix, p Points) error {
 
 // Variances sets v to the variance at each point.
 func (c Covariance) Variances(ctx context.Context, v []float64, p Points) error {
-	if len(p.runs) != 1 || len(v) == 0 || !c.Kernel.Stationary() {
-		return c.fill(ctx, p, p, 8, Diagonal(v))
+	if !c.sameVariance(p) {
+		return c.fill(ctx, p, p, 8, diagonal(v))
 	}
-	err := c.fill(ctx, p.Slice(0, 1), p, 1, Diagonal(v))
+	err := c.fill(ctx, p.Slice(0, 1), p, 1, diagonal(v))
 	linalg.Fill(v, v[0])
 	return err
+}
+
+func (c Covariance) sameVariance(p Points) bool {
+	return len(p.runs) == 1 && p.Len() > 0 && c.Kernel.Stationary()
+}
+
+// PullVariances is [Covariance.Pull] for weights on the variances alone.
+func (c Covariance) PullVariances(ctx context.Context, grad []float64, p Points, w []float64) error {
+	if c.sameVariance(p) {
+		w[0], p = linalg.Sum(w), p.Slice(0, 1)
+	}
+	return c.Pull(ctx, grad, p, p, diagonal(w))
 }
 
 // GradientLen returns the length of a gradient: an entry for each parameter of

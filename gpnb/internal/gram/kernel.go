@@ -274,3 +274,13 @@ func (n *node) terms() []*node {
 
 // Term returns the i-th term of a sum, bound as k is.
 func (k Kernel) Term(i int) Kernel { return Kernel{k.root.terms()[i]} }
+
+// Trusted reports whether k is sure to be a covariance: it has no user's function in it.
+func (k Kernel) Trusted() bool {
+	all := true
+	k.root.leaves(func(l *leaf) {
+		_, isCustom := l.metric.(*custom)
+		all = all && !isCustom
+	})
+	return all
+}

@@ -1,0 +1,146 @@
+package gp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
+	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// data is every observation of a process, as one vector.
+type data struct {
+	points   gram.Points
+	y        []float64
+	residual []float64 // y less the prior mean
+	level    []int     // the model's noise level of each row, or stated
+	variance []float64 // of the noise, where it is stated
+	batches  []batch
+}
+
+// stated marks a row whose noise is not a parameter.
+const stated = -1
+
+// batch is the rows that came from one [Observations].
+type batch struct {
+	from int
+	x    *table.Table
+	cov  linalg.Matrix // of the noise, if it is correlated
+}
+
+func (d *data) len() int {
+	if d == nil {
+		return 0
+	}
+	return len(d.y)
+}
+
+// append returns the rows of d followed by those of e.
+func (d *data) append(e *data) *data {
+	if d == nil {
+		return e
+	}
+	all := &data{
+		d.points.Append(e.points), slices.Concat(d.y, e.y), slices.Concat(d.residual, e.residual),
+		slices.Concat(d.level, e.level), slices.Concat(d.variance, e.variance), slices.Concat(d.batches, e.batches),
+	}
+	for i := range e.batches {
+		all.batches[len(d.batches)+i].from += d.len()
+	}
+	return all
+}
+
+// take returns some rows, with their noise made independent.
+func (d *data) take(rows []int) *data {
+	return &data{
+		points: d.points.Take(rows), y: condition.Take(d.y, rows), residual: condition.Take(d.residual, rows),
+		level: condition.Take(d.level, rows), variance: condition.Take(d.variance, rows),
+	}
+}
+
+// scatter returns count of n rows drawn at random, or all of them shuffled.
+func scatter(n, count int, seed uint64) []int {
+	return condition.Random(seed).Perm(n)[:min(count, n)]
+}
+
+// noise sets dst to the noise variance of each row.
+func (d *data) noise(dst []float64, m *model) []float64 {
+	last, variance := stated, 0.0
+	for i, level := range d.level {
+		if level == stated {
+			dst[i] = d.variance[i]
+			continue
+		}
+		if level != last {
+			last, variance = level, m.noises[level].Raised()
+		}
+		dst[i] = variance
+	}
+	return dst
+}
+
+// addNoise adds to k, the covariance of the rows from first on, that of their noise.
+func (d *data) addNoise(k linalg.Matrix, first int, variances []float64) {
+	for i, v := range variances[first:] {
+		k.Row(i)[i] += v
+	}
+	for _, b := range d.batches {
+		if at := b.from - first; at >= 0 {
+			for i := range b.cov.Rows {
+				linalg.AddScaled(k.Row(at + i)[at+i+1:at+b.cov.Rows], 1, b.cov.Row(i)[i+1:])
+			}
+		}
+	}
+}
+
+// rowsOf returns the rows that observe a channel.
+func (d *data) rowsOf(c gram.Channel) (rows []int) {
+	for i := range d.len() {
+		if d.points.Channel(i) == c {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
+// inputs returns the inputs of the rows of the wanted channels as they were given, or nil.
+func (d *data) inputs(want func(gram.Channel) bool) (x *table.Table) {
+	for _, b := range d.batches {
+		switch {
+		case !want(d.points.Channel(b.from)):
+		case x == nil:
+			x = b.x
+		default:
+			x = x.Append(b.x)
+		}
+	}
+	return x
+}
+
+// Data is what a process was given of one output or slope.
+type Data struct {
+	X       *table.Table // the inputs; nil if there are no observations
+	Y       []float64
+	NoiseSD []float64 // 0 where a value is exact
+}
+
+// Data returns the observations of what p predicts. A term has none.
+func (p *Process) Data() Data {
+	if p.data == nil || p.view.term != whole {
+		return Data{}
+	}
+	c := p.channel(p.inputs)
+	rows := p.data.rowsOf(c)
+	sd := condition.Take(p.data.noise(make([]float64, p.data.len()), p.model), rows)
+	for i, v := range sd {
+		sd[i] = math.Sqrt(v)
+	}
+	return Data{p.data.inputs(func(of gram.Channel) bool { return of == c }), condition.Take(p.data.y, rows), sd}
+}
+
+// channel returns what p's view refers to, among inputs that hold its slope.
+func (p *Process) channel(inputs []string) gram.Channel {
+	return gram.Channel{Output: p.view.output, Slope: slices.Index(inputs, p.view.slope)}
+}

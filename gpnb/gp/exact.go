@@ -1,0 +1,180 @@
+package gp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
+	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/internal/memory"
+)
+
+// exact conditions on every observation, through the Cholesky factor of K + N.
+type exact struct {
+	seen   condition.Seen
+	points gram.Points
+	jitter float64   // the share of each variance that was added to it
+	prior  []float64 // the variance of each observation, before jitter
+}
+
+// newExact makes room for n rows, if the machine can hold that many matrices of them.
+func newExact(n int, matrices float64) (*exact, error) {
+	if err := roomFor(n, matrices); err != nil {
+		return nil, err
+	}
+	return &exact{seen: condition.Seen{U: linalg.NewMatrix(n, n), Z: make([]float64, n)}, prior: make([]float64, n)}, nil
+}
+
+func roomFor(n int, matrices float64) error {
+	if err := memory.Check(matrices * float64(n) * float64(n)); err != nil {
+		return fmt.Errorf("an exact model of %d rows %w: give New or Fit the option gp.Inducing(500), or use fewer rows", n, err)
+	}
+	return nil
+}
+
+func (e *exact) solve(ctx context.Context, m *model, d *data) error {
+	if err := m.covariance().Gram(ctx, e.seen.U, d.points); err != nil {
+		return err
+	}
+	return e.complete(ctx, m, d, 0)
+}
+
+// complete finishes the factor. Its first rows are done, and the square below them holds K.
+func (e *exact) complete(ctx context.Context, m *model, d *data, first int) error {
+	n := d.len()
+	u, rest := e.seen.U, e.seen.U.Slice(first, n, first, n)
+	d.addNoise(rest, first, d.noise(e.seen.Z, m))
+	largest := 0.0
+	for i := range n {
+		if i >= first {
+			e.prior[i] = u.At(i, i)
+		}
+		largest = max(largest, e.prior[i])
+	}
+	for i := first; i < n; i++ {
+		if e.prior[i] == 0 && e.jitter > 0 { // as a linear kernel has at the origin
+			e.prior[i] = cmp.Or(largest, 1)
+		}
+		u.Row(i)[i] += e.jitter * e.prior[i]
+	}
+	if first > 0 {
+		linalg.AddSymTN(rest, -1, u.Slice(0, first, first, n))
+	}
+	if err := linalg.Cholesky(ctx, rest); err != nil {
+		return err
+	}
+	// A pivot of the size of rounding is as likely to have been negative.
+	rounding := 0x1p-50 * math.Sqrt(float64(n))
+	for i := first; i < n; i++ {
+		if left := u.At(i, i) * u.At(i, i); left < rounding*e.prior[i] {
+			return &linalg.PivotError{Index: i, Value: left}
+		}
+	}
+	copy(e.seen.Z, d.residual)
+	e.seen, e.points = condition.On(u, e.seen.Z), d.points
+	return nil
+}
+
+// solveSomehow solves with the least jitter that will do, which is usually none.
+func (e *exact) solveSomehow(ctx context.Context, m *model, d *data) (err error) {
+	for _, e.jitter = range [...]float64{0, 1e-12, 1e-10, 1e-8, 1e-6} {
+		if err = e.solve(ctx, m, d); !isPivot(err) {
+			break
+		}
+		if e.jitter == 0 {
+			if err := contradiction(m, d); err != nil {
+				return err
+			}
+		}
+	}
+	if err == nil && !finite(linalg.Dot(e.seen.Z, e.seen.Z)) {
+		return errors.New("the values are too large for the kernel's variance: rescale them, or Scale the kernel")
+	}
+	return explainPivot(err)
+}
+
+// extend returns the solution for d, whose first rows e has solved, by adding
+// columns to the factor.
+func (e *exact) extend(ctx context.Context, m *model, d *data) (*exact, error) {
+	old, n := e.points.Len(), d.len()
+	next, err := newExact(n, 1+float64(old*old)/float64(n*n))
+	if err != nil {
+		return nil, err
+	}
+	if e.jitter == 0 {
+		u, added, k := next.seen.U, d.points.Slice(old, n), m.covariance()
+		for i := range old {
+			copy(u.Row(i)[i:], e.seen.U.Row(i)[i:])
+		}
+		copy(next.prior, e.prior)
+		cross := u.Slice(0, old, old, n)
+		if err := errors.Join(k.Cross(ctx, cross, e.points, added), k.Gram(ctx, u.Slice(old, n, old, n), added)); err != nil {
+			return nil, context.Cause(ctx)
+		}
+		linalg.SolveUT(e.seen.U, cross)
+		if err := next.complete(ctx, m, d, old); !isPivot(err) {
+			return next, err
+		}
+	}
+	return next, next.solveSomehow(ctx, m, d)
+}
+
+func (e *exact) logLikelihood() float64 { return e.seen.LogDensity() }
+func (e *exact) support() gram.Points   { return e.points }
+func (e *exact) weights() []float64     { return e.seen.Coefficients() }
+
+func (e *exact) update(cross linalg.Matrix, mean, variance []float64) {
+	u := e.seen.Update(cross)
+	u.Mean(mean)
+	u.Variance(variance)
+}
+
+func (e *exact) updateCov(cross, cov linalg.Matrix) { e.seen.Update(cross).Cov(cov) }
+
+// differentiate uses ∂L/∂θ = ½ Σᵢⱼ Wᵢⱼ·∂Kᵢⱼ/∂θ, with W = ααᵀ − K⁻¹ and α = K⁻¹y.
+// Each row of W is made just before it is used.
+func (e *exact) differentiate(ctx context.Context, m *model, d *data, s sensitivity, spend bool) error {
+	var scratch linalg.Scratch
+	defer scratch.Release()
+	n, inverse := d.len(), e.seen.U
+	alpha := scratch.Vector(n)
+	copy(alpha, e.seen.Z)
+	linalg.SolveUVec(e.seen.U, alpha)
+	if !spend {
+		if err := roomFor(n, 2); err != nil {
+			return err
+		}
+		inverse = scratch.Matrix(n, n)
+		for i := range n {
+			copy(inverse.Row(i)[i:], e.seen.U.Row(i)[i:])
+		}
+	}
+	if err := linalg.Inverse(ctx, inverse); err != nil {
+		return err
+	}
+	clear(s.covariance)
+	err := m.covariance().Pull(ctx, s.covariance, d.points, d.points, func(i int) (int, []float64) {
+		negated := inverse.Row(i)[i:]
+		linalg.AddScaled(negated, -alpha[i], alpha[i:])
+		negated[0] *= (1 + e.jitter) / 2 // the other entries stand for two
+		s.noise[i] = -negated[0]
+		return i, negated
+	})
+	linalg.Affine(s.covariance, -1, s.covariance, 0)
+	return err
+}
+
+func (e *exact) leaveOneOut(ctx context.Context, _ *model, _ *data, miss, variance []float64) error {
+	if err := linalg.InverseDiagonal(ctx, variance, e.seen.U); err != nil {
+		return err
+	}
+	for i, alpha := range e.weights() {
+		variance[i] = 1 / variance[i]
+		miss[i] = alpha * variance[i]
+	}
+	return nil
+}

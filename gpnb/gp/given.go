@@ -1,0 +1,229 @@
+package gp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/progress"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// inference is a way to condition a model on data.
+type inference interface {
+	// solve conditions afresh, in the memory of its last solution. It returns a
+	// *linalg.PivotError if the covariance is not positive definite.
+	solve(ctx context.Context, m *model, d *data) error
+	logLikelihood() float64
+	// differentiate sets s. If spend is set it may spoil the solution.
+	differentiate(ctx context.Context, m *model, d *data, s sensitivity, spend bool) error
+
+	// support returns the points through which the data bear on any other.
+	support() gram.Points
+	// weights returns w such that the posterior mean is the prior's plus k(x, support)·w.
+	weights() []float64
+	// update turns prior moments into posterior ones, given the covariances with
+	// the support, which it overwrites.
+	update(cross linalg.Matrix, mean, variance []float64)
+	updateCov(cross, cov linalg.Matrix)
+
+	// leaveOneOut sets, for each row, its value less its mean given all the
+	// others, and the variance of that difference.
+	leaveOneOut(ctx context.Context, m *model, d *data, miss, variance []float64) error
+}
+
+// Given returns the posterior: p conditioned on the observations. The first
+// observations of a process name its inputs. Adding a few rows to an exact
+// posterior of n takes O(n²) time.
+func (p *Process) Given(obs ...Observations) (_ *Process, err error) {
+	defer blame(&err)
+	if slices.ContainsFunc(obs, func(o Observations) bool { return o.planned }) {
+		return nil, errors.New("planned observations have no values: use SDAfter, or Observe")
+	}
+	return p.given(progress.Context(), obs)
+}
+
+// SDAfter returns the sd that p will have at the rows of x once the observations
+// are made. It does not depend on their values, so they may come from [Plan].
+func (p *Process) SDAfter(x *table.Table, obs ...Observations) (_ []float64, err error) {
+	defer blame(&err)
+	// With every value at the prior mean, none can contradict another.
+	blank := *p
+	blank.means = make([]mean, len(p.means))
+	if p.data != nil {
+		d := *p.data
+		d.y, d.residual = make([]float64, d.len()), make([]float64, d.len())
+		blank.data = &d
+	}
+	obs = slices.Clone(obs)
+	for i := range obs {
+		obs[i].y = make([]float64, len(obs[i].y))
+	}
+	q, err := blank.given(progress.Context(), obs)
+	if err != nil {
+		return nil, err
+	}
+	prediction, err := q.predict(progress.Context(), x)
+	if err != nil {
+		return nil, err
+	}
+	return prediction.sd, nil
+}
+
+func (p *Process) given(ctx context.Context, obs []Observations) (*Process, error) {
+	q, err := p.holding(obs)
+	if err != nil || q.data == p.data {
+		return q, err
+	}
+	if before, ok := p.post.(*exact); ok {
+		q.post, err = before.extend(ctx, q.model, q.data)
+	} else {
+		q.post, err = q.infer(ctx, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return q, nil
+}
+
+// holding returns p with more observations, and not yet conditioned on any.
+func (p *Process) holding(obs []Observations) (*Process, error) {
+	if p.err != nil {
+		return nil, p.err
+	}
+	q := *p
+	for i, o := range obs {
+		if err := q.add(o); err != nil {
+			if len(obs) > 1 {
+				err = fmt.Errorf("observations %d of %d: %w", i+1, len(obs), err)
+			}
+			return nil, err
+		}
+	}
+	return &q, nil
+}
+
+// add is for a copy of a process that nothing else holds.
+func (p *Process) add(o Observations) error {
+	if err := o.check(); err != nil || len(o.y) == 0 {
+		return err
+	}
+	kernel, names := p.model.kernel, o.x.Names()
+	if p.inputs == nil {
+		var err error
+		if kernel, err = kernel.Bind(names); err != nil {
+			return err
+		}
+		p.inputs = names
+	} else if len(names) != len(p.inputs) {
+		return fmt.Errorf("the table has the columns %q, but the process has the inputs %q: Select those", names, p.inputs)
+	}
+	p.model = p.model.withKernel(kernel)
+	c, err := p.channelOf(o)
+	if err != nil {
+		return err
+	}
+	points, err := gram.Read(o.x, p.inputs, c)
+	if err != nil {
+		return err
+	}
+	residual := make([]float64, len(o.y))
+	if err := p.means[c.Output].at(residual, points, kernel); err != nil {
+		return err
+	}
+	for i, y := range o.y {
+		residual[i] = y - residual[i]
+	}
+	level := p.model.levelFor(o.noise.level, c, o.slope)
+	p.data = p.data.append(&data{
+		points, o.y, residual, slices.Repeat([]int{level}, len(o.y)), o.noise.variances(len(o.y)), []batch{{0, o.x, o.noise.cov}},
+	})
+	p.post, p.held = nil, new(heldOut)
+	return nil
+}
+
+func (p *Process) channelOf(o Observations) (c gram.Channel, err error) {
+	if c.Output = p.view.output; o.output != "" {
+		c.Output, err = p.find(o.output)
+	} else if c.Output == unchosen {
+		err = fmt.Errorf("say with Of which of the outputs %q is observed", p.model.outputs)
+	}
+	if err == nil {
+		c.Slope, err = slopeAlong(p.model.kernel, p.inputs, o.slope)
+	}
+	return c, err
+}
+
+// slopeAlong returns the position of the input of a slope, or Level for "".
+func slopeAlong(k gram.Kernel, inputs []string, name string) (int, error) {
+	if name == "" {
+		return gram.Level, nil
+	}
+	input := slices.Index(inputs, name)
+	if input < 0 {
+		return 0, fmt.Errorf("a slope is taken along %q, which is not among the inputs %q", name, inputs)
+	}
+	return input, k.Differentiable(input)
+}
+
+// levelFor returns the noise level that rows of a channel share with all others
+// for which the same was stated, and adds it if it is new.
+func (m *model) levelFor(level gram.Param, c gram.Channel, slope string) int {
+	if level.Value == 0 {
+		return stated
+	}
+	for i, n := range m.noises {
+		if n.channel == c && n.Value == level.Value && n.Power == level.Power {
+			return i
+		}
+	}
+	if len(m.outputs) > 1 || slope != "" {
+		level.Name += "[" + channelName(m.outputs[c.Output], slope) + "]"
+	}
+	m.noises = append(m.noises, noiseLevel{level, c})
+	return len(m.noises) - 1
+}
+
+// infer conditions p's model on its data. It keeps the inducing points of like,
+// if that is not nil.
+func (p *Process) infer(ctx context.Context, like inference) (inference, error) {
+	if err := checkKernel(ctx, p.model.covariance(), p.data.points); err != nil {
+		return nil, err
+	}
+	if !p.inducing.wanted() {
+		e, err := newExact(p.data.len(), 1)
+		if err != nil {
+			return nil, err
+		}
+		return e, e.solveSomehow(ctx, p.model, p.data)
+	}
+	var z gram.Points
+	var err error
+	if like != nil {
+		z = like.support()
+	} else if z, err = p.inducing.choose(ctx, p.model, p.data, p.inputs); err != nil {
+		return nil, err
+	}
+	s, err := newSparse(z, p.model, p.data)
+	if err != nil {
+		return nil, err
+	}
+	return s, explainPivot(s.solve(ctx, p.model, p.data))
+}
+
+// under returns p with another model of the same shape, even if it also fails.
+func (p *Process) under(ctx context.Context, m *model) (*Process, error) {
+	q := *p
+	q.model, q.search, q.err, q.held = m, nil, nil, new(heldOut)
+	if err := m.check(); err != nil || p.data == nil {
+		return &q, err
+	}
+	post, err := q.infer(ctx, p.post)
+	if err == nil {
+		q.post = post
+	}
+	return &q, err
+}

@@ -1,0 +1,123 @@
+package gp
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+)
+
+// Notes says what was done on the user's behalf, such as leaving out rows or
+// adding jitter, and what to watch for in a fitted model.
+func (p *Process) Notes() []string {
+	if p.err != nil {
+		return []string{"This is no process: " + p.err.Error() + "."}
+	}
+	notes := slices.Concat(p.origin.notes, p.inferenceNotes())
+	if p.origin.logNoise != nil {
+		sd := p.data.noise(make([]float64, p.data.len()), p.model)
+		notes = append(notes, fmt.Sprintf("The noise is a function of the inputs, with an sd from %.3g to %.3g over the rows. "+
+			"The likelihood and the scores take it as known, which flatters them a little.", math.Sqrt(slices.Min(sd)), math.Sqrt(slices.Max(sd))))
+	}
+	if p.search != nil {
+		notes = slices.Concat(notes, p.searchNotes(), p.scoreNotes())
+	}
+	return notes
+}
+
+// inferenceNotes says how a posterior departs from the formulas.
+func (p *Process) inferenceNotes() []string {
+	switch post := p.post.(type) {
+	case *exact:
+		if post.jitter > 0 {
+			return []string{post.jitterNote(p.data)}
+		}
+	case *sparse:
+		note := fmt.Sprintf("An approximation through %s.", counted(post.z.Len(), "inducing point"))
+		if share := post.lost / float64(p.data.len()); share > 0.02 {
+			note += fmt.Sprintf(" They miss detail with %.0f%% of the noise's variance, so more of them would fit better.", 100*share)
+		}
+		return []string{note}
+	}
+	return nil
+}
+
+// The states of a parameter after fitting, other than free.
+const (
+	isFixed = "fixed"
+	atLower = "at its lower bound"
+	atUpper = "at its upper bound"
+)
+
+func (r *record) state(name string) string {
+	v := r.variable(name)
+	if v == nil {
+		return ""
+	}
+	if v.fixed {
+		return isFixed
+	}
+	path := r.climbs[0].path
+	value := path[len(path)-1][slices.IndexFunc(r.vars, func(w variable) bool { return w.Name == name })]
+	switch near := 1e-3 * math.Abs(value); {
+	case value-v.lower <= near:
+		return atLower
+	case v.upper-value <= near:
+		return atUpper
+	}
+	return ""
+}
+
+func (p *Process) searchNotes() (notes []string) {
+	if !p.search.climbs[0].converged {
+		notes = append(notes, "The search stopped before it converged: fit again with StartFrom to go on.")
+	}
+	var idle []string
+	for _, v := range p.search.vars {
+		switch state := p.search.state(v.Name); {
+		case state == "" || state == isFixed:
+		case v.bounded:
+			notes = append(notes, fmt.Sprintf("%q is %s.", v.Name, state))
+		case v.Role == noise && (state == atLower) == (v.Power > 0):
+			notes = append(notes, fmt.Sprintf("%q is %s: the model passes through every value. That is right for computed data; for measured data, suspect too few rows or repeated ones.", v.Name, state))
+		case v.Role == gram.Length && (state == atUpper) == (v.Power < 0):
+			idle = append(idle, v.Name)
+		default:
+			notes = append(notes, fmt.Sprintf("%q is %s, so the data do not settle it: try another kernel, or move the bound with Bound.", v.Name, state))
+		}
+	}
+	if idle != nil {
+		notes = append(notes, fmt.Sprintf("At the longest allowed, since the function does not change along that input: %s.", quoted(idle)))
+	}
+	if free, n := len(p.search.free), p.data.len(); n < 4*free {
+		notes = append(notes, fmt.Sprintf("%s were fitted to only %s, so the bands and the scores are too hopeful.", counted(free, "parameter"), counted(n, "observation")))
+	}
+	if copies := p.data.copies(); copies > p.data.len()/5 {
+		notes = append(notes, fmt.Sprintf("%d rows repeat another exactly. If they are copies and not new measurements, remove them: they make the noise look smaller.", copies))
+	}
+	return notes
+}
+
+func (p *Process) scoreNotes() (notes []string) {
+	for _, v := range p.validations() {
+		n := float64(len(v.observed))
+		if r2 := v.R2(); r2 < 0.1 {
+			notes = append(notes, fmt.Sprintf("The model predicts %s little better than its average does (R² %.2f): the inputs may say little about it.", v.name, r2))
+		}
+		if coverage := v.Coverage(); coverage < min(0.92, 0.95-3*math.Sqrt(0.95*0.05/n)) {
+			notes = append(notes, fmt.Sprintf("Only %.0f%% of the values of %s lie in their 95%% band: try VaryingNoise or a rougher kernel.", 100*coverage, v.name))
+		}
+		worst, size := 0, 0.0
+		for i, y := range v.observed {
+			if z := math.Abs(y-v.mean[i]) / v.sd[i]; z > size {
+				worst, size = i, z
+			}
+		}
+		if size > 2+math.Sqrt(2*math.Log(n)) { // well beyond the largest of n normal errors
+			notes = append(notes, fmt.Sprintf("The value %s of %s is %.1f sd from its prediction, %s: see LeaveOneOut, and check it.",
+				gram.Number(v.observed[worst]), v.name, size, gram.Number(v.mean[worst])))
+		}
+	}
+	return notes
+}

@@ -1,0 +1,190 @@
+package gp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
+	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/internal/memory"
+	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
+	"github.com/gpnb/gpnotes/gpnb/progress"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// query is what a process predicts, at some points.
+type query struct {
+	inputs []string
+	points gram.Points
+	k      gram.Covariance // of the term in view
+	post   inference       // nil for a prior
+	mean   []float64       // the prior's, until it is updated
+}
+
+func (p *Process) query(x *table.Table) (q query, err error) {
+	switch {
+	case p.err != nil:
+		return q, p.err
+	case x == nil || len(x.Names()) == 0:
+		return q, errors.New("the table of points to predict at has no columns")
+	case p.view.output == unchosen:
+		return q, fmt.Errorf("choose with Output which of %q to predict", p.model.outputs)
+	}
+	q = query{inputs: p.inputs, k: p.model.covariance(), post: p.post, mean: make([]float64, x.Len())}
+	if p.inputs == nil {
+		q.inputs = x.Names()
+		if q.k.Kernel, err = q.k.Kernel.Bind(q.inputs); err != nil {
+			return q, err
+		}
+	}
+	if p.view.term != whole {
+		q.k.Kernel = q.k.Kernel.Term(p.view.term)
+	}
+	c := gram.Channel{Output: p.view.output}
+	if c.Slope, err = slopeAlong(q.k.Kernel, q.inputs, p.view.slope); err != nil {
+		return q, err
+	}
+	if q.points, err = gram.Read(x, q.inputs, c); err != nil || p.view.term != whole {
+		return q, err
+	}
+	return q, p.means[c.Output].at(q.mean, q.points, q.k.Kernel)
+}
+
+// Predict returns the distribution of p at the rows of x. A posterior picks its
+// inputs from x by name; a prior takes all of x's columns.
+func (p *Process) Predict(x *table.Table) (_ *Prediction, err error) {
+	defer blame(&err)
+	return p.predict(progress.Context(), x)
+}
+
+func (p *Process) predict(ctx context.Context, x *table.Table) (*Prediction, error) {
+	q, err := p.query(x)
+	if err != nil {
+		return nil, err
+	}
+	sd := make([]float64, x.Len())
+	if err := q.k.Variances(ctx, sd, q.points); err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(sd, func(v float64) bool { return v < 0 }); i >= 0 {
+		return nil, fmt.Errorf("the kernel gives the variance %g at row %d, so it is no covariance function", sd[i], i+1)
+	}
+	if q.post != nil {
+		err := q.blocks(ctx, func(lo, hi int, cross linalg.Matrix) { q.post.update(cross, q.mean[lo:hi], sd[lo:hi]) })
+		if err != nil {
+			return nil, err
+		}
+	}
+	if i := max(gram.NotFinite(q.mean), gram.NotFinite(sd)); i >= 0 {
+		return nil, fmt.Errorf("the kernel is not finite at row %d: check the size of its inputs", i+1)
+	}
+	linalg.Sqrt(sd, sd)
+	noise, err := p.noiseAt(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	return &Prediction{process: p, x: x, inputs: q.inputs, mean: q.mean, sd: sd, noise: noise}, nil
+}
+
+// blocks hands over the covariances of the support with a few points at a time,
+// so that working memory does not grow with their number.
+func (q query) blocks(ctx context.Context, use func(lo, hi int, cross linalg.Matrix)) error {
+	support, count := q.post.support(), q.points.Len()
+	n := support.Len()
+	width := linalg.SolveWidth(n)
+	return parallel.Try(ctx, (count+width-1)/width, min(width, count)*n*(n+50), func(block int) error {
+		var scratch linalg.Scratch
+		defer scratch.Release()
+		lo, hi := block*width, min((block+1)*width, count)
+		cross := scratch.Matrix(n, hi-lo)
+		if err := q.k.Cross(ctx, cross, support, q.points.Slice(lo, hi)); err != nil {
+			return err
+		}
+		use(lo, hi, cross)
+		return nil
+	})
+}
+
+// meanAt is the mean of a posterior without its sd, which costs n times as much.
+func (p *Process) meanAt(ctx context.Context, x *table.Table) ([]float64, error) {
+	q, err := p.query(x)
+	if err != nil {
+		return nil, err
+	}
+	weights := q.post.weights()
+	return q.mean, q.blocks(ctx, func(lo, hi int, cross linalg.Matrix) { linalg.AddMulTVec(q.mean[lo:hi], 1, cross, weights) })
+}
+
+// covariance returns the upper triangle of the covariance among q's points, and
+// their prior variances.
+func (q query) covariance(ctx context.Context) (cov linalg.Matrix, prior []float64, err error) {
+	count, n := q.points.Len(), 0
+	if q.post != nil {
+		n = q.post.support().Len()
+	}
+	if err := memory.Check(float64(count) * float64(2*count+n)); err != nil {
+		return cov, nil, fmt.Errorf("the covariance of %d points %w: use fewer", count, err)
+	}
+	cov, prior = linalg.NewMatrix(count, count), make([]float64, count)
+	if err := cmp.Or(q.k.Gram(ctx, cov, q.points), q.k.Variances(ctx, prior, q.points)); err != nil {
+		return cov, nil, err
+	}
+	if q.post != nil && count > 0 {
+		cross := linalg.NewMatrix(n, count)
+		if err := q.k.Cross(ctx, cross, q.post.support(), q.points); err != nil {
+			return cov, nil, err
+		}
+		q.post.updateCov(cross, cov)
+	}
+	for i := range count {
+		if j := gram.NotFinite(cov.Row(i)[i:]); j >= 0 {
+			return cov, nil, fmt.Errorf("the kernel is not finite between rows %d and %d", i+1, i+j+1)
+		}
+	}
+	return cov, prior, nil
+}
+
+// Sample returns count paths of p, each with a value for every row of x. They are
+// paths of f, without noise, and the same on every call unless [Seed] is given.
+// The rows may be as close together as one likes.
+func (p *Process) Sample(x *table.Table, count int, options ...Option) (_ [][]float64, err error) {
+	defer blame(&err)
+	s, err := gather(forSample, options)
+	if err != nil {
+		return nil, err
+	}
+	if count < 0 {
+		return nil, fmt.Errorf("the number of paths is %d", count)
+	}
+	ctx := progress.Context()
+	q, err := p.query(x)
+	if err != nil {
+		return nil, err
+	}
+	if err := memory.Check(3 * float64(count) * float64(x.Len()+1)); err != nil {
+		return nil, fmt.Errorf("drawing %d paths at %d points %w: draw fewer", count, x.Len(), err)
+	}
+	paths := make([][]float64, count)
+	if x.Len() == 0 {
+		return paths, nil
+	}
+	if err := checkKernel(ctx, q.k, q.points); err != nil {
+		return nil, err
+	}
+	cov, prior, err := q.covariance(ctx)
+	if err == nil && q.post != nil {
+		q.mean, err = p.meanAt(ctx, x)
+	}
+	if err != nil {
+		return nil, err
+	}
+	draws := condition.NewRoot(cov, prior).Sample(q.mean, count, condition.Random(s.seed))
+	for j := range paths {
+		paths[j] = draws.Col(make([]float64, x.Len()), j)
+	}
+	return paths, nil
+}

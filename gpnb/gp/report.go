@@ -1,0 +1,128 @@
+package gp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+	"github.com/gpnb/gpnotes/gpnb/progress"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// String describes p in aligned text: its parameters and, for a posterior, each
+// input's relevance, the leave-one-out scores and [Process.Notes].
+func (p *Process) String() string { return p.report().String() }
+
+// HTML describes p as [Process.String] does.
+func (p *Process) HTML() string { return p.report().HTML() }
+
+func (p *Process) report() table.Report {
+	subject := p.Name()
+	if subject == "" {
+		subject = list(p.model.outputs)
+	}
+	r := table.Report{Title: "Gaussian process prior of " + subject, Sections: []table.Section{{Caption: p.summary(), Table: p.paramTable()}}, Notes: p.Notes()}
+	if p.data == nil || p.err != nil {
+		return r
+	}
+	r.Title = fmt.Sprintf("Gaussian process of %s, given %s", subject, counted(p.data.len(), "observation"))
+	likelihood := "log marginal likelihood"
+	if p.inducing.wanted() {
+		likelihood = "lower bound of the " + likelihood
+	}
+	r.Title += fmt.Sprintf("; %s %.3f", likelihood, p.LogMarginalLikelihood())
+
+	if len(p.inputs) > 1 {
+		relevance := table.New(table.Labels("input", p.inputs...))
+		for o, name := range p.model.outputs {
+			if p.view.output != o && p.view.output != unchosen {
+				continue
+			}
+			if shares, err := p.Output(name).relevance(progress.Context()); err == nil {
+				if p.view.output == o {
+					name = "relevance"
+				}
+				relevance = withColumn(relevance, name, rounded(shares))
+			}
+		}
+		r.Sections = append(r.Sections, table.Section{Caption: "Each input's share in how the mean varies", Table: relevance})
+	}
+	if all := p.validations(); all != nil {
+		var names []string
+		for _, v := range all {
+			names = append(names, v.name)
+		}
+		r.Sections = append(r.Sections, table.Section{
+			Caption: "Each observation predicted from the others",
+			Table:   table.New(append([]table.Column{table.Labels("of", names...)}, scores(all)...)...),
+		})
+	}
+	return r
+}
+
+// rounded drops the digits of shares that are below their sampling error.
+func rounded(shares []float64) []float64 {
+	for i, v := range shares {
+		shares[i] = float64(int(v*1000+0.5)) / 1000
+	}
+	return shares
+}
+
+// summary writes the prior's mean and kernel.
+func (p *Process) summary() string {
+	var means []string
+	for _, m := range p.means {
+		means = append(means, m.String())
+	}
+	kernel := p.Kernel().String()
+	if len(kernel) > 200 { // the parameters below say the same
+		kernel = "kernel " + strings.Join(p.Terms(), " + ")
+	}
+	return "mean " + strings.Join(means, ", ") + "; " + kernel
+}
+
+func (p *Process) paramTable() *table.Table {
+	var names, states []string
+	var values []float64
+	for _, v := range p.Params() {
+		state := p.search.state(v.Name)
+		names, values, states = append(names, v.Name), append(values, v.Value), append(states, state)
+	}
+	t := table.New(table.Labels("parameter", names...), table.Numbers("value", values...))
+	if slices.ContainsFunc(states, func(s string) bool { return s != "" }) {
+		t = t.WithColumns(table.Labels("note", states...))
+	}
+	return t
+}
+
+// validations returns one for each channel with enough rows to judge by.
+func (p *Process) validations() (all []*Validation) {
+	for output := range p.model.outputs {
+		for slope := gram.Level; slope < len(p.inputs); slope++ {
+			c := gram.Channel{Output: output, Slope: slope}
+			if len(p.data.rowsOf(c)) < 3 {
+				continue
+			}
+			if v, err := p.validate(progress.Context(), c); err == nil { // it fails only if stopped
+				all = append(all, v)
+			}
+		}
+	}
+	return all
+}
+
+// list joins names as a sentence does.
+func list(names []string) string {
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
