@@ -1,0 +1,246 @@
+package gmr
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/gmr/internal/em"
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
+	"github.com/gpnb/gpnotes/gpnb/progress"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// Fit learns a mixture over the numeric columns of d. Whatever the options leave
+// open, of the number of components and the covariance type, it chooses as
+// [Select] does. Columns are standardised for the fit, so their units and
+// offsets change nothing, and missing values are integrated out.
+//
+// If the number of components is fixed and every fit of that size collapses, the
+// least collapsed is returned, and says so: see [Mixture.Collapsed].
+func Fit(d *table.Table, options ...Option) (*Mixture, error) {
+	s, err := Select(d, options...)
+	if err != nil {
+		return nil, err
+	}
+	return s.best, nil
+}
+
+// A fitter fits mixtures of any size and type to one table.
+type fitter struct {
+	*frame
+	settings *settings
+	floor    []float64
+	starts   []em.Start
+	prior    *em.Prior
+}
+
+func newFitter(d *table.Table, s *settings) (*fitter, error) {
+	frame, err := newFrame(d, s)
+	if err != nil {
+		return nil, err
+	}
+	f := &fitter{frame: frame, settings: s}
+	if f.floor, err = frame.floor(s); err != nil {
+		return nil, err
+	}
+	if f.starts, err = frame.starts(s); err != nil {
+		return nil, err
+	}
+	if s.prior != nil {
+		f.prior, err = frame.prior(s, f.floor)
+	}
+	return f, err
+}
+
+// fitted is how a mixture came from its data.
+type fitted struct {
+	*fitter
+	problem       em.Problem
+	state         *em.Fit
+	logLikelihood float64
+	selection     *Selection
+}
+
+// fit returns the best of the starts. Unless final, it goes only far enough to be compared with others.
+func (f *fitter) fit(k int, t CovarianceType, final bool) (*fitted, error) {
+	s, p := f.settings, em.Problem{Data: f.data, Shape: em.Shape(t), Floor: f.floor}
+	var state *em.Fit
+	var err error
+	if f.prior != nil {
+		if p.Prior, err = f.prior.Shaped(p.Shape); err != nil {
+			return nil, err
+		}
+	}
+	if len(f.starts) > 0 {
+		state, err = p.Best(s.ctx, f.starts, s.stop(p, final))
+	} else {
+		state, err = p.Search(s.ctx, k, s.restarts, s.seed, s.stop(p, final))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f.result(p, state)
+}
+
+func (s *settings) stop(p em.Problem, final bool) em.Stop {
+	stop := p.Converge(s.steps)
+	if stop.Exact = s.exactSteps; !final && !s.exactSteps {
+		stop = p.Settle()
+		stop.Steps = min(stop.Steps, s.steps)
+	}
+	return stop
+}
+
+func (f *fitter) result(p em.Problem, state *em.Fit) (*fitted, error) {
+	likelihood := state
+	if p.Prior != nil { // the trace holds the bound instead
+		var err error
+		plain := em.Problem{Data: p.Data, Shape: p.Shape, Floor: p.Floor}
+		if likelihood, err = plain.Run(f.settings.ctx, em.Start{Components: state.Components}, em.Stop{}); err != nil {
+			return nil, err
+		}
+	}
+	return &fitted{fitter: f, problem: p, state: state, logLikelihood: likelihood.Objective() + f.logOffset}, nil
+}
+
+// finish takes a fit on to convergence.
+func (f *fitted) finish() (*fitted, error) {
+	state, err := f.problem.Continue(f.settings.ctx, f.state, f.settings.stop(f.problem, true))
+	if err != nil {
+		return nil, err
+	}
+	return f.result(f.problem, state)
+}
+
+// switchedOff reports whether variational Bayes has left a component less than half a row.
+func (f *fitted) switchedOff(c em.Component) bool { return f.prior != nil && c.Rows < 0.5 }
+
+func (f *fitted) active() int {
+	return len(slices.DeleteFunc(slices.Clone(f.state.Components), f.switchedOff))
+}
+
+func (f *fitted) parameterCount() int {
+	return f.problem.Shape.Parameters(f.active(), f.data.Dim()) + f.parameters
+}
+
+func (f *fitted) bic() float64 {
+	return -2*f.logLikelihood + float64(f.parameterCount())*math.Log(float64(f.data.Len()))
+}
+
+// order returns the components as the mixture lists them.
+func (f *fitted) order() []int {
+	components := f.state.Components
+	order := condition.Rest(len(components), nil)
+	if len(f.starts) == 0 {
+		// Weights are rounded so that components of equal weight keep their order whatever the units.
+		rank := func(k int) float64 { return math.Round(components[k].Weight * 1e6) }
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(b), rank(a)) })
+	}
+	return order
+}
+
+// mixture returns the fit, with the given components, in the data's units.
+func (f *fitted) mixture(order []int) (*Mixture, error) {
+	m, total := &Mixture{names: f.names, fit: f}, 0.0
+	for _, k := range order {
+		total += f.state.Components[k].Weight
+	}
+	for _, c := range condition.Take(f.state.Components, order) {
+		p, err := f.outward(c, c.Weight/total)
+		if err != nil {
+			return nil, f.explain(err)
+		}
+		m.parts = append(m.parts, p)
+	}
+	m.source = newSource(m, f.training)
+	return m, nil
+}
+
+// final returns the mixture that users get.
+func (f *fitted) final() (*Mixture, error) {
+	order := f.order()
+	if f.settings.most == 0 {
+		order = order[:f.active()]
+	}
+	return f.mixture(order)
+}
+
+func (m *Mixture) fitted(what string) *fitted {
+	if m.fit == nil {
+		panic(fmt.Errorf("gmr: only a mixture that comes straight from Fit has %s; this one was stated, conditioned or marginalised", what))
+	}
+	return m.fit
+}
+
+// Fitted reports whether the mixture comes straight from [Fit] or [Select]. Only
+// then does it have a likelihood and a history: the methods that say so panic otherwise.
+func (m *Mixture) Fitted() bool { return m.fit != nil }
+
+// LogLikelihood returns the log density of the training rows, in the data's units. It needs [Mixture.Fitted].
+func (m *Mixture) LogLikelihood() float64 { return m.fitted("a likelihood").logLikelihood }
+
+// Parameters returns the number of free parameters that were fitted. It needs [Mixture.Fitted].
+func (m *Mixture) Parameters() int { return m.fitted("a count of parameters").parameterCount() }
+
+// BIC returns −2 log L + M log N for M parameters and N rows, in the data's
+// units; lower is better. It needs [Mixture.Fitted].
+func (m *Mixture) BIC() float64 { return m.fitted("a BIC").bic() }
+
+// CovarianceType returns the restriction under which the mixture was fitted. It needs [Mixture.Fitted].
+func (m *Mixture) CovarianceType() CovarianceType {
+	return CovarianceType(m.fitted("a covariance type").problem.Shape)
+}
+
+// Converged reports whether the steps had stopped changing the fit. It needs [Mixture.Fitted].
+func (m *Mixture) Converged() bool { return m.fitted("steps").state.Converged }
+
+// Collapsed reports whether one of several components rests on too few rows for
+// its covariance, and so the likelihood, to mean anything: fewer than 2(d + 1)
+// for d variables. It needs [Mixture.Fitted].
+func (m *Mixture) Collapsed() bool { return m.fitted("rows to collapse on").state.Collapsed }
+
+// Selection returns the fits among which this one was chosen, or nil if it was not chosen.
+func (m *Mixture) Selection() *Selection {
+	if m.fit == nil {
+		return nil
+	}
+	return m.fit.selection
+}
+
+// Trace returns the log likelihood, or for variational Bayes its lower bound,
+// after 0, 1, 2, … steps from the start that won. It needs [Mixture.Fitted].
+func (m *Mixture) Trace() []float64 {
+	f := m.fitted("steps")
+	trace := slices.Clone(f.state.Trace)
+	for i := range trace {
+		trace[i] += f.logOffset
+	}
+	return trace
+}
+
+// After returns the mixture as it stood after some steps from the start that
+// won, with its components in the same order. After(0) is the start.
+func (m *Mixture) After(steps int) (*Mixture, error) {
+	if m.fit == nil {
+		return nil, errors.New("gmr: only a mixture that comes straight from Fit has steps")
+	}
+	if steps < 0 {
+		return nil, fmt.Errorf("gmr: there is no mixture after %d steps", steps)
+	}
+	replay, settings := *m.fit.fitter, *m.fit.settings
+	replay.settings, settings.ctx = &settings, progress.Context() // the fit's own has ended
+	stop := m.fit.problem.Converge(min(steps, len(m.fit.state.Trace)-1))
+	stop.Exact = true
+	state, err := m.fit.problem.Run(settings.ctx, m.fit.state.Start, stop)
+	if err != nil {
+		return nil, err
+	}
+	then, err := replay.result(m.fit.problem, state)
+	if err != nil {
+		return nil, err
+	}
+	return then.mixture(m.fit.order())
+}

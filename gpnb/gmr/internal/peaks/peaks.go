@@ -1,0 +1,154 @@
+// Package peaks finds the local maxima of a Gaussian mixture's density, anywhere or within linear constraints.
+package peaks
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/gmr/internal/polytope"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+)
+
+// Hill is one weighted component: exp(LogHeight − ½‖Whitener·(x − Mean)‖²).
+type Hill struct {
+	LogHeight float64
+	Mean      []float64
+	Whitener  linalg.Matrix
+}
+
+// Peak is a local maximum of the density.
+type Peak struct {
+	Point      []float64
+	LogDensity float64
+	Hills      []int // those from whose own top the climb leads here
+}
+
+// Landscape is a density to climb. One goroutine may use it, and may change the
+// heights and means of its hills between searches.
+type Landscape struct {
+	Hills []Hill
+
+	slabs      []polytope.Slab
+	precisions []linalg.Matrix
+	pulls      linalg.Matrix // Λₖ(μₖ − x) for each hill, at the point last surveyed
+	shares     []float64     // each hill's share of the density there
+	metric     linalg.Matrix // the factor of Σ shareₖΛₖ
+	curvature  linalg.Matrix
+
+	gradient, away, next, trial []float64
+}
+
+// New returns the landscape of some hills within slabs, which must have a point in common.
+func New(hills []Hill, slabs []polytope.Slab) *Landscape {
+	k, d := len(hills), len(hills[0].Mean)
+	l := &Landscape{Hills: hills, slabs: slabs, pulls: linalg.NewMatrix(k, d), shares: make([]float64, k),
+		metric: linalg.NewMatrix(d, d), curvature: linalg.NewMatrix(d, d),
+		gradient: make([]float64, d), away: make([]float64, d), next: make([]float64, d), trial: make([]float64, d)}
+	for _, h := range hills {
+		precision := linalg.NewMatrix(d, d)
+		linalg.AddSymTN(precision, 1, h.Whitener)
+		precision.Mirror()
+		l.precisions = append(l.precisions, precision)
+	}
+	return l
+}
+
+// FromTops climbs from the top of each of the given hills, and returns the distinct peaks reached.
+func (l *Landscape) FromTops(hills []int) (peaks []Peak) {
+	for _, k := range hills {
+		if x, ok := l.blend(k, k); ok {
+			var at int
+			peaks, at = l.climbFrom(peaks, x)
+			peaks[at].Hills = append(peaks[at].Hills, k)
+		}
+	}
+	return peaks
+}
+
+// All returns the peaks, highest first, climbing from every hill whose own top is
+// within exp(−depth) of the highest. In several dimensions two ridges that cross
+// can make a peak of their own, so it also climbs from where each pair meets.
+func (l *Landscape) All(depth float64) []Peak {
+	top := math.Inf(-1)
+	for _, h := range l.Hills {
+		top = max(top, h.LogHeight)
+	}
+	var hills []int
+	for k, h := range l.Hills {
+		if h.LogHeight >= top-depth {
+			hills = append(hills, k)
+		}
+	}
+	peaks := l.FromTops(hills)
+	for i := 0; i < len(hills) && len(l.gradient) > 1; i++ {
+		for _, k := range hills[:i] {
+			if x, ok := l.blend(hills[i], k); ok && l.meet(hills[i], k, x) {
+				peaks, _ = l.climbFrom(peaks, x)
+			}
+		}
+	}
+	slices.SortStableFunc(peaks, func(a, b Peak) int {
+		if math.Abs(a.LogDensity-b.LogDensity) < 1e-10 {
+			return 0
+		}
+		return int(math.Copysign(1, b.LogDensity-a.LogDensity))
+	})
+	return peaks
+}
+
+// meet reports whether x is near enough to both hills for them to raise a peak there.
+func (l *Landscape) meet(j, k int, x []float64) bool {
+	return l.descent(j, x) < 4 && l.descent(k, x) < 4
+}
+
+// blend returns the highest point of the product of two hills.
+func (l *Landscape) blend(j, k int) (x []float64, ok bool) {
+	x = slices.Clone(l.Hills[j].Mean)
+	if j == k && l.slabs == nil {
+		return x, true
+	}
+	l.descent(j, x)
+	l.descent(k, x)
+	clear(l.shares)
+	l.shares[j] += 0.5
+	l.shares[k] += 0.5
+	return x, l.linearise() && l.step(x, x, l.metric)
+}
+
+// climbFrom adds to peaks the one above x, unless it is there, and returns its position.
+func (l *Landscape) climbFrom(peaks []Peak, x []float64) ([]Peak, int) {
+	peak := Peak{Point: x, LogDensity: l.climb(x)}
+	for i, p := range peaks {
+		if l.joined(p, peak) {
+			if peak.LogDensity > p.LogDensity {
+				peaks[i].Point, peaks[i].LogDensity = x, peak.LogDensity
+			}
+			return peaks, i
+		}
+	}
+	return append(peaks, peak), len(peaks)
+}
+
+// joined reports whether no valley parts two peaks. A valley beside a sharp peak
+// is narrow, so the points tried crowd towards both ends.
+func (l *Landscape) joined(a, b Peak) bool {
+	lower := min(a.LogDensity, b.LogDensity)
+	for t := 0.5; t > 1e-6; t /= 2 {
+		for _, t := range [...]float64{t, 1 - t} {
+			for i, v := range a.Point {
+				l.trial[i] = v + t*(b.Point[i]-v)
+			}
+			height := l.survey(l.trial)
+			if height < lower-1e-11*(1+math.Abs(lower)) {
+				return false
+			}
+			if t == 0.5 && math.Abs(height-a.LogDensity)+math.Abs(height-b.LogDensity) < 1e-11 {
+				return true
+			}
+		}
+	}
+	return true
+}
+
+func factorize(a linalg.Matrix) bool { return linalg.Cholesky(context.Background(), a) == nil }

@@ -1,0 +1,262 @@
+package gmr
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gpnb/gpnotes/gpnb/gmr/internal/peaks"
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// Prediction is the distribution of some outputs at each row of a table. Its
+// methods return one value for each row, and panic on a name that is no output.
+type Prediction struct {
+	query   *query
+	x       *table.Table
+	outputs []int
+	ignored []string
+
+	mean, sd linalg.Matrix // outputs × rows
+	outside  []bool
+
+	mu    sync.Mutex
+	modes linalg.Matrix // made when first needed
+}
+
+// Predict returns the distribution of the outputs given, for each row, x's other
+// columns. With no outputs named, they are all the variables that x lacks.
+// Variables that are neither, and missing values, are integrated out. If x has
+// a column for an output it is not used, but the prediction is scored against it.
+func (m *Mixture) Predict(x *table.Table, outputs ...string) (*Prediction, error) {
+	if len(outputs) == 0 && x != nil {
+		if outputs = slices.DeleteFunc(m.Names(), x.Has); len(outputs) == 0 {
+			return nil, errors.New("gmr: the table has every variable; name the outputs to predict from the others")
+		}
+	}
+	b, err := m.indices(outputs...)
+	if err != nil && x != nil {
+		return nil, err
+	}
+	a, ignored, err := m.present(x, b)
+	if err != nil {
+		return nil, err
+	}
+	q, err := m.query(x, a)
+	if err != nil {
+		return nil, err
+	}
+	p := &Prediction{query: q, x: x, outputs: b, ignored: ignored,
+		mean: linalg.NewMatrix(len(b), q.n), sd: linalg.NewMatrix(len(b), q.n), outside: make([]bool, q.n)}
+	if err := q.each(b, m.flagging(p.outside, func(b *batch) {
+		for i := range b.b {
+			mean, sd := b.moments(i)
+			b.put(p.mean.Row(i), mean)
+			b.put(p.sd.Row(i), sd)
+		}
+	})); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Mixture returns the mixture that made the prediction.
+func (p *Prediction) Mixture() *Mixture { return p.query.m }
+
+// Len returns the number of rows.
+func (p *Prediction) Len() int { return p.query.n }
+
+// Inputs returns the columns that were given.
+func (p *Prediction) Inputs() *table.Table {
+	return p.x.Select(condition.Take(p.query.m.names, p.query.inputs)...)
+}
+
+// Outputs returns the names of the outputs.
+func (p *Prediction) Outputs() []string { return condition.Take(p.query.m.names, p.outputs) }
+
+func (p *Prediction) position(output string) int {
+	i := slices.Index(p.Outputs(), output)
+	if i < 0 {
+		panic(fmt.Errorf("gmr: %q was not predicted; the outputs are %s", output, condition.List(p.Outputs())))
+	}
+	return i
+}
+
+// Mean returns the conditional mean: the components' means, weighted.
+func (p *Prediction) Mean(output string) []float64 {
+	return slices.Clone(p.mean.Row(p.position(output)))
+}
+
+// SD returns the standard deviation of a new observation: the spread within the
+// components and between them. It takes the fitted parameters as known.
+func (p *Prediction) SD(output string) []float64 { return slices.Clone(p.sd.Row(p.position(output))) }
+
+// Outside reports whether each row's inputs lie outside the data, by the rule of [Mixture.Outside].
+func (p *Prediction) Outside() []bool { return slices.Clone(p.outside) }
+
+// LogDensity returns the log density of each row's inputs.
+func (p *Prediction) LogDensity() []float64 { return sure(p.query.logDensity()) }
+
+// Weights returns each component's weight at each row, in columns "component 0", "component 1", ….
+func (p *Prediction) Weights() *table.Table {
+	return sure(p.query.byComponent(nil, func(b *batch) linalg.Matrix { return b.weights }))
+}
+
+// ComponentMeans returns each component's own straight-line prediction, in the columns of [Prediction.Weights].
+func (p *Prediction) ComponentMeans(output string) *table.Table {
+	return sure(p.query.byComponent(p.only(output), func(b *batch) linalg.Matrix { return b.meansOf(0) }))
+}
+
+func (p *Prediction) only(output string) []int { return []int{p.outputs[p.position(output)]} }
+
+// gather fills a column from the batches of one output.
+func (p *Prediction) gather(output string, visit func(b *batch, column []float64)) []float64 {
+	column := make([]float64, p.query.n)
+	return sure(column, p.query.each(p.only(output), always(func(b *batch) { visit(b, column) })))
+}
+
+// Heaviest returns the mean of the component of largest weight, as [Mixture.Heaviest] does.
+func (p *Prediction) Heaviest(output string) []float64 {
+	return p.gather(output, func(b *batch, column []float64) {
+		for j := range b.len() {
+			column[b.row(j)] = b.means.At(b.heaviest(j), j)
+		}
+	})
+}
+
+// Quantile returns the value that the output stays below with the given
+// probability. It panics if that is not from 0 to 1.
+func (p *Prediction) Quantile(output string, probability float64) []float64 {
+	z := normalScore(probability)
+	return p.ofLines(output, func(l line) float64 { return l.quantile(z, probability) })
+}
+
+// Probability returns the probability that the output lies between lo and hi,
+// which may be infinite. It panics if lo is above hi.
+func (p *Prediction) Probability(output string, lo, hi float64) []float64 {
+	checkRange(lo, hi)
+	return p.ofLines(output, func(l line) float64 { return l.between(lo, hi) })
+}
+
+func (p *Prediction) ofLines(output string, f func(line) float64) []float64 {
+	return p.gather(output, func(b *batch, column []float64) {
+		var l line
+		for j := range b.len() {
+			l = l[:0]
+			for k, cov := range b.covs {
+				l = l.with(b.weights.At(k, j), b.means.At(k, j), math.Sqrt(cov.At(0, 0)))
+			}
+			column[b.row(j)] = f(l)
+		}
+	})
+}
+
+// Mode returns the output's value at the highest point of the density of all the outputs together.
+func (p *Prediction) Mode(output string) []float64 {
+	i := p.position(output)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.modes.Rows == 0 {
+		modes := linalg.NewMatrix(len(p.outputs), p.query.n)
+		p.modes = sure(modes, p.query.each(p.outputs, func(r *regression) (func(*batch), error) { return highest(r, modes) }))
+	}
+	return slices.Clone(p.modes.Row(i))
+}
+
+// highest returns what puts the highest mode of each row of a batch into modes.
+func highest(r *regression, modes linalg.Matrix) (func(*batch), error) {
+	shapes := make([]part, len(r.covs))
+	for k, cov := range r.covs {
+		var err error
+		if shapes[k], err = newPart(0, make([]float64, len(r.b)), cov); err != nil {
+			return nil, err
+		}
+	}
+	return func(b *batch) {
+		land := peaks.New(hills(shapes), nil)
+		tops := slices.Clone(land.Hills)
+		for j := range b.len() {
+			for k := range tops {
+				land.Hills[k].LogHeight = tops[k].LogHeight + math.Log(b.weights.At(k, j))
+				for i := range r.b {
+					land.Hills[k].Mean[i] = b.means.At(i*len(tops)+k, j)
+				}
+			}
+			// At the highest peak some hill has a Kth of the density, so no lower hill need be climbed.
+			for i, v := range land.All(math.Log(float64(len(tops))))[0].Point {
+				modes.Set(i, b.row(j), v)
+			}
+		}
+	}, nil
+}
+
+// At returns the whole distribution of the outputs at one row.
+func (p *Prediction) At(row int) (*Mixture, error) {
+	if row < 0 || row >= p.query.n {
+		return nil, fmt.Errorf("gmr: there is no row %d among %d, counted from 0", row, p.query.n)
+	}
+	m, known := p.query.m, Values{}
+	for _, i := range p.query.inputs {
+		if v := p.query.columns[i][row]; !math.IsNaN(v) {
+			known[m.names[i]] = v
+		}
+	}
+	given, err := m.Given(known)
+	if err != nil {
+		return nil, err
+	}
+	return given.Marginal(p.Outputs()...)
+}
+
+// Observed returns the table's own column for an output, or nil if it has none.
+func (p *Prediction) Observed(output string) []float64 {
+	if p.position(output); p.x.Check(output) != nil {
+		return nil
+	}
+	return p.x.Col(output)
+}
+
+// RMSE returns the root mean square error of the mean, over the rows where the
+// output was observed. It panics if there are none.
+func (p *Prediction) RMSE(output string) float64 { return math.Sqrt(p.mustScore(output).meanSquare) }
+
+// R2 returns the share of the observed output's variance that the mean explains.
+// It panics unless the table has different observed values of it.
+func (p *Prediction) R2(output string) float64 {
+	s := p.mustScore(output)
+	if s.variance == 0 {
+		panic(fmt.Errorf("gmr: %q has the same value in every row, so it has no R²; use RMSE", output))
+	}
+	return s.r2()
+}
+
+func (p *Prediction) mustScore(output string) score {
+	s := scoreOf(p.Observed(output), p.mean.Row(p.position(output)))
+	if s.rows == 0 {
+		panic(fmt.Errorf("gmr: the table has no values of %q to score the prediction against", output))
+	}
+	return s
+}
+
+// A score compares predictions with the values observed.
+type score struct{ rows, meanSquare, variance float64 }
+
+func scoreOf(observed, predicted []float64) (s score) {
+	mean := 0.0
+	for i, v := range observed {
+		if condition.Finite(v) {
+			s.rows++
+			before := mean
+			mean += (v - mean) / s.rows
+			s.variance += (v - mean) * (v - before)
+			s.meanSquare += (v - predicted[i]) * (v - predicted[i])
+		}
+	}
+	return score{s.rows, s.meanSquare / s.rows, s.variance / s.rows}
+}
+
+func (s score) r2() float64 { return 1 - s.meanSquare/s.variance }

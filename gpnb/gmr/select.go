@@ -1,0 +1,225 @@
+package gmr
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/gmr/internal/em"
+	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
+	"github.com/gpnb/gpnotes/gpnb/progress"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// With no range stated, the number of components rises until it has long stopped helping.
+const (
+	mostByDefault = 30
+	patience      = 4
+)
+
+// Selection is the fits that were compared, and the one chosen.
+type Selection struct {
+	candidates []Candidate
+	direction  Direction
+	best       *Mixture
+	notes      []string
+}
+
+// Candidate is one fit of a [Selection]. If its covariance turned singular, as
+// can happen with the floor off, it is Collapsed and its figures are NaN.
+type Candidate struct {
+	Components    int
+	Covariance    CovarianceType
+	Parameters    int
+	LogLikelihood float64
+	BIC           float64
+	ForwardR2     float64 // on held-out rows; NaN without [CrossValidate]
+	InverseR2     float64 // likewise
+	Score         float64 // the value of [Selection.Criterion]
+	Collapsed     bool    // see [Mixture.Collapsed]
+	Chosen        bool
+}
+
+// Select fits mixtures of different sizes and covariance types to the numeric
+// columns of d, and chooses among those that have not collapsed: by BIC, or by [CrossValidate].
+func Select(d *table.Table, options ...Option) (*Selection, error) {
+	s, err := newSettings(options)
+	if err != nil {
+		return nil, err
+	}
+	task := progress.Start(s.ctx, "fitting mixtures", 0)
+	defer task.Finish()
+	s.ctx = task.Context()
+	c := contest{settings: s, task: task}
+	if c.whole, err = newFitter(d, s); err != nil {
+		return nil, err
+	}
+	if s.most > c.whole.data.Len() {
+		return nil, fmt.Errorf("gmr: %d components need more than the table's %d rows", s.most, c.whole.data.Len())
+	}
+	if s.direction != 0 {
+		if c.folds, err = newFolds(c.whole); err != nil {
+			return nil, err
+		}
+	}
+	byType := make([][]*entry, len(s.types))
+	if err := parallel.Try(s.ctx, len(s.types), parallel.Heavy, func(i int) (err error) {
+		byType[i], err = c.enter(s.types[i])
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	return c.judge(slices.Concat(byType...))
+}
+
+// A contest is the work of one selection.
+type contest struct {
+	*settings
+	task  *progress.Task
+	whole *fitter
+	folds *folds // nil for BIC
+}
+
+// An entry is a candidate with its fit, which is nil if it turned singular.
+type entry struct {
+	Candidate
+	fit   *fitted
+	final bool
+}
+
+// sizes returns the numbers of components to try.
+func (c *contest) sizes(t CovarianceType) (least, most int) {
+	if c.most > 0 {
+		return c.least, c.most
+	}
+	data := c.whole.data
+	most = max(1, min(mostByDefault, data.Len()/em.Shape(t).LeastRows(data.Dim())))
+	if c.prior != nil && c.direction == 0 {
+		return most, most
+	}
+	return 1, most
+}
+
+// enter fits the candidates of one covariance type.
+func (c *contest) enter(t CovarianceType) (entries []*entry, err error) {
+	least, most := c.sizes(t)
+	var best *entry
+	for k := least; k <= most && (c.most > 0 || best == nil || k <= best.Components+patience); k++ {
+		e := &entry{Candidate: Candidate{Components: k, Covariance: t, ForwardR2: math.NaN(), InverseR2: math.NaN()},
+			final: c.exactSteps || least == most && len(c.types) == 1}
+		if c.folds != nil {
+			if e.ForwardR2, e.InverseR2, err = c.folds.score(k, t); err != nil && !isSingular(err) {
+				return nil, err
+			}
+		}
+		if err := c.record(e)(c.whole.fit(k, t, e.final)); err != nil {
+			return nil, err
+		}
+		if entries = append(entries, e); best == nil || c.beats(e, best) {
+			best = e
+		}
+		if err := c.task.Step(); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+func isSingular(err error) bool { return errors.Is(err, em.ErrSingular) || errors.Is(err, errSingular) }
+
+// record returns what takes the outcome of a fit into e.
+func (c *contest) record(e *entry) func(*fitted, error) error {
+	return func(f *fitted, err error) error {
+		if e.fit = f; isSingular(err) {
+			e.Parameters = e.Covariance.Parameters(e.Components, c.whole.data.Dim()) + c.whole.parameters
+			e.LogLikelihood, e.BIC, e.Score, e.Collapsed = math.NaN(), math.NaN(), math.NaN(), true
+			return nil
+		} else if err != nil {
+			return err
+		}
+		e.Parameters, e.LogLikelihood, e.BIC = f.parameterCount(), f.logLikelihood, f.bic()
+		e.Score = [...]float64{e.BIC, Forward: e.ForwardR2, Inverse: e.InverseR2, Both: (e.ForwardR2 + e.InverseR2) / 2}[c.direction]
+		e.Collapsed = f.state.Collapsed || math.IsNaN(e.Score)
+		return nil
+	}
+}
+
+// beats reports whether a is to be preferred to b. Near ties go to b, the earlier.
+func (c *contest) beats(a, b *entry) bool {
+	switch {
+	case a.fit == nil || b.fit == nil:
+		return a.fit != nil
+	case a.Collapsed != b.Collapsed:
+		return b.Collapsed
+	case a.Collapsed:
+		return a.fit.state.Better(b.fit.state)
+	case c.direction == 0:
+		return a.Score < b.Score-1e-4
+	}
+	return a.Score > b.Score+1e-9
+}
+
+// leader returns the best entry, after taking it and any close behind on to convergence.
+func (c *contest) leader(entries []*entry) (*entry, error) {
+	const closeBehind = 6 // in BIC
+	for {
+		best := entries[0]
+		for _, e := range entries {
+			if c.beats(e, best) {
+				best = e
+			}
+		}
+		unfinished := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool {
+			return e.final || e.fit == nil || e != best && (c.direction != 0 || e.Collapsed || e.BIC > best.BIC+closeBehind)
+		})
+		if len(unfinished) == 0 {
+			return best, nil
+		}
+		if err := parallel.Try(c.ctx, len(unfinished), parallel.Heavy, func(i int) error {
+			e := unfinished[i]
+			e.final = true
+			return c.record(e)(e.fit.finish())
+		}); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (c *contest) judge(entries []*entry) (*Selection, error) {
+	best, err := c.leader(entries)
+	switch {
+	case err != nil:
+		return nil, err
+	case best.fit == nil:
+		return nil, c.whole.explain(em.ErrSingular)
+	case best.Collapsed && c.least < c.most:
+		return nil, fmt.Errorf("gmr: every fit with %d to %d components collapsed, with a component on too few rows; try fewer components", c.least, c.most)
+	}
+	s := &Selection{direction: c.direction}
+	if s.best, err = best.fit.final(); err != nil {
+		return nil, err
+	}
+	best.Chosen = !best.Collapsed
+	for _, e := range entries {
+		s.candidates = append(s.candidates, e.Candidate)
+	}
+	if len(entries) > 1 {
+		best.fit.selection = s
+	}
+	if least, most := c.sizes(best.Covariance); least < most && best.Components == most && (c.most > 0 || most == mostByDefault) {
+		s.notes = append(s.notes, fmt.Sprintf("The best fit has the most components tried, %d; ComponentRange tries more.", most))
+	}
+	return s, nil
+}
+
+// Best returns the chosen mixture.
+func (s *Selection) Best() *Mixture { return s.best }
+
+// Candidates returns the fits, by covariance type and then by size.
+func (s *Selection) Candidates() []Candidate { return slices.Clone(s.candidates) }
+
+// Criterion names what decided: "BIC", where lower is better, or else "forward R²", "inverse R²" or "mean R²".
+func (s *Selection) Criterion() string {
+	return [...]string{"BIC", Forward: "forward R²", Inverse: "inverse R²", Both: "mean R²"}[s.direction]
+}

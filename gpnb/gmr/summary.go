@@ -1,0 +1,144 @@
+package gmr
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gpnb/gpnotes/gpnb/gmr/internal/peaks"
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// Mean returns the mean Σ πₖμₖ, in the order of [Mixture.Names]. Between two
+// peaks it can lie where the density is low.
+func (m *Mixture) Mean() []float64 {
+	mean := make([]float64, len(m.names))
+	for _, p := range m.parts {
+		linalg.AddScaled(mean, p.weight(), p.mean)
+	}
+	return mean
+}
+
+// Cov returns the covariance of the whole mixture: that within the components plus that between them.
+func (m *Mixture) Cov() *mat.SymDense {
+	mean, cov := m.Mean(), mat.NewSymDense(len(m.names), nil)
+	for _, p := range m.parts {
+		w := p.weight()
+		for i := range mean {
+			for j := i; j < len(mean); j++ {
+				cov.SetSym(i, j, cov.At(i, j)+w*p.cov.At(i, j)+w*(p.mean[i]-mean[i])*(p.mean[j]-mean[j]))
+			}
+		}
+	}
+	return cov
+}
+
+// SD returns the standard deviation of each variable.
+func (m *Mixture) SD() []float64 {
+	sd := make([]float64, len(m.names))
+	for i := range sd {
+		sd[i] = m.line(i).spread()
+	}
+	return sd
+}
+
+// Heaviest returns the mean of the component of largest weight, the first if
+// several tie. The literature on mixture regression calls this the "mode"; the
+// density's own are [Mixture.Modes].
+func (m *Mixture) Heaviest() []float64 { return slices.Clone(m.parts[floats.MaxIdx(m.weights())].mean) }
+
+// Mode is a local maximum of a mixture's density.
+type Mode struct {
+	Point      []float64 // in the order of [Mixture.Names]
+	Density    float64
+	LogDensity float64
+}
+
+// Modes returns the local maxima of the density, highest first. It leaves out
+// those of components that nowhere reach 10⁻¹² of the highest density.
+func (m *Mixture) Modes() []Mode {
+	var modes []Mode
+	for _, p := range peaks.New(hills(m.parts), nil).All(12 * math.Ln10) {
+		modes = append(modes, Mode{p.Point, math.Exp(p.LogDensity), p.LogDensity})
+	}
+	return modes
+}
+
+func hills(parts []part) []peaks.Hill {
+	hills := make([]peaks.Hill, len(parts))
+	for k, p := range parts {
+		hills[k] = peaks.Hill{LogHeight: p.logWeight + condition.LogPeak(p.factor), Mean: slices.Clone(p.mean), Whitener: whitener(p.factor)}
+	}
+	return hills
+}
+
+func whitener(factor linalg.Matrix) linalg.Matrix {
+	w := linalg.NewMatrix(factor.Rows, factor.Cols)
+	linalg.Whitener(w, factor)
+	return w
+}
+
+// Quantile returns the value that a variable stays below with probability p,
+// exactly and not from samples. It panics if there is no such variable or p is not from 0 to 1.
+func (m *Mixture) Quantile(name string, p float64) float64 {
+	return m.line(m.index(name)).quantile(normalScore(p), p)
+}
+
+// Probability returns the probability that a variable lies between lo and hi,
+// which may be infinite. It panics if there is no such variable or lo is above hi.
+func (m *Mixture) Probability(name string, lo, hi float64) float64 {
+	checkRange(lo, hi)
+	return m.line(m.index(name)).between(lo, hi)
+}
+
+func (m *Mixture) line(i int) line {
+	var l line
+	for _, p := range m.parts {
+		l = l.with(p.weight(), p.mean[i], math.Sqrt(p.cov.At(i, i)))
+	}
+	return l
+}
+
+// Sample returns count draws, one in each row. They are the same on every call;
+// give a seed for others. It panics if count is negative.
+func (m *Mixture) Sample(count int, seed ...uint64) *table.Table {
+	if count < 0 {
+		panic(fmt.Errorf("gmr: cannot draw %d samples", count))
+	}
+	return tableOf(m.names, m.sample(count, seed...))
+}
+
+// sample returns one draw in each column.
+func (m *Mixture) sample(count int, seed ...uint64) linalg.Matrix {
+	rng := condition.Random(seed...)
+	upTo := floats.CumSum(make([]float64, len(m.parts)), m.weights())
+	rows := make([][]int, len(m.parts))
+	for row := range count {
+		k, _ := slices.BinarySearch(upTo, (1-rng.Float64())*upTo[len(upTo)-1])
+		rows[k] = append(rows[k], row)
+	}
+	draws := linalg.NewMatrix(len(m.names), count)
+	for k, p := range m.parts {
+		own := condition.Root{R: p.factor}.Sample(p.mean, len(rows[k]), rng)
+		for j, row := range rows[k] {
+			for i := range draws.Rows {
+				draws.Set(i, row, own.At(i, j))
+			}
+		}
+	}
+	return draws
+}
+
+// tableOf makes each row of x a named column.
+func tableOf(names []string, x linalg.Matrix) *table.Table {
+	columns := make([]table.Column, len(names))
+	for i, name := range names {
+		columns[i] = table.Numbers(name, x.Row(i)...)
+	}
+	return table.New(columns...)
+}
