@@ -24,7 +24,7 @@ func (a *Answers) Table() *table.Table {
 	}
 	add(h.unused("weight"), func(answer Answer) float64 { return answer.Weight })
 	for _, name := range condition.Take(names, condition.Rest(len(names), a.fixed)) {
-		add(name, func(answer Answer) float64 { return tidy(answer.Values[name], answer.SD[name]) })
+		add(name, func(answer Answer) float64 { return answer.Values[name] })
 	}
 	for _, name := range condition.Take(names, a.targets) {
 		add(h.unused("predicted "+name), func(answer Answer) float64 { return answer.Predicted[name] })
@@ -46,22 +46,18 @@ func (a *Answers) Details(i int) *table.Table {
 func (a Answer) details() *table.Table {
 	names := a.names
 	numbers := func(heading string, v Values) table.Column {
-		return table.Numbers(heading, collect(names, func(name string) float64 { return tidy(v[name], a.SD[name]) })...)
+		return table.Numbers(heading, collect(names, func(name string) float64 { return v[name] })...)
 	}
 	t := table.New(table.Labels("variable", names...), numbers("value", a.Values), numbers("2.5%", a.Low), numbers("97.5%", a.High))
-	check := func(heading string, mean, sd Values) {
-		if len(mean) > 0 {
-			t = t.WithColumns(table.Labels(heading, collect(names, func(name string) string {
-				if _, checked := mean[name]; !checked {
-					return ""
-				}
-				return plusMinus(mean[name], sd[name])
-			})...))
-		}
+	if len(a.Predicted) == 0 {
+		return t
 	}
-	check("predicted ± sd", a.Predicted, a.PredictedSD)
-	check("unaided ± sd", a.Unaided, a.UnaidedSD)
-	return t
+	return t.WithColumns(table.Labels("predicted ± sd", collect(names, func(name string) string {
+		if _, checked := a.Predicted[name]; !checked {
+			return ""
+		}
+		return plusMinus(a.Predicted[name], a.PredictedSD[name])
+	})...))
 }
 
 // plusMinus gives the spread two digits, and the mean as many places.
@@ -93,9 +89,9 @@ func (a *Answers) report() table.Report {
 			r.Notes = append(r.Notes, fmt.Sprintf("Answer %d is outside the data: %s.", i, answer.Why))
 		}
 	}
-	if a.answers[0].Unaided != nil {
-		r.Notes = append(r.Notes, `"Predicted" uses all of an answer's other values, and "unaided" none of the fixed ones. `+
-			"The demand Outputs says which are results and which are settings.")
+	if len(a.guessed) > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("Taken as set and not measured, having few values in the data: %s. The demand Outputs says otherwise.",
+			condition.List(condition.Take(a.mixture.names, a.guessed))))
 	}
 	if a.Len() > mostDetailed {
 		r.Notes = append(r.Notes, "Details(i) gives the intervals of the other answers.")

@@ -19,6 +19,7 @@ type region struct {
 	centre, scale []float64 // of every variable
 	lo, hi        []float64 // every variable's own bounds
 	fixed, free   []int
+	joint         []constraint // those on several variables
 
 	equalities polytope.Basis
 	levels     []float64
@@ -38,13 +39,12 @@ func newRegion(constraints []constraint, centre, scale []float64) (r *region, fe
 	d := len(centre)
 	r = &region{centre: centre, scale: scale, ownSlab: map[int]int{},
 		lo: slices.Repeat([]float64{math.Inf(-1)}, d), hi: slices.Repeat([]float64{math.Inf(1)}, d)}
-	var joint []constraint
 	for _, c := range constraints {
 		if j, alone := c.alone(); alone {
 			a, b := c.lo/c.coefficients[j], c.hi/c.coefficients[j]
 			r.lo[j], r.hi[j] = max(r.lo[j], min(a, b)), min(r.hi[j], max(a, b))
 		} else {
-			joint = append(joint, c)
+			r.joint = append(r.joint, c)
 		}
 	}
 	for j := range d {
@@ -55,13 +55,13 @@ func newRegion(constraints []constraint, centre, scale []float64) (r *region, fe
 		}
 	}
 	r.free = condition.Rest(d, r.fixed)
-	for _, c := range joint {
+	for _, c := range r.joint {
 		if c.lo == c.hi && !r.addEquality(c) {
 			return nil, false
 		}
 	}
 	r.findAxes()
-	for _, c := range joint {
+	for _, c := range r.joint {
 		if c.lo < c.hi && !r.addSlab(c) {
 			return nil, false
 		}
@@ -82,6 +82,11 @@ func (c constraint) alone() (j int, ok bool) {
 	used := func(v float64) bool { return v != 0 }
 	j = slices.IndexFunc(c.coefficients, used)
 	return j, j >= 0 && !c.fromData && !slices.ContainsFunc(c.coefficients[j+1:], used)
+}
+
+// coupled reports whether a constraint ties variable j to others.
+func (r *region) coupled(j int) bool {
+	return slices.ContainsFunc(r.joint, func(c constraint) bool { return c.coefficients[j] != 0 })
 }
 
 func unit(d, j int) []float64 {

@@ -36,13 +36,17 @@ type Candidate struct {
 	BIC           float64
 	ForwardR2     float64 // on held-out rows; NaN without [CrossValidate]
 	InverseR2     float64 // likewise
-	Score         float64 // the value of [Selection.Criterion]
+	Score         float64 // the value of [Selection.Criterion]; see [Select] for where it is above BIC
 	Collapsed     bool    // see [Mixture.Collapsed]
 	Chosen        bool
 }
 
 // Select fits mixtures of different sizes and covariance types to the numeric
 // columns of d, and chooses among those that have not collapsed: by BIC, or by [CrossValidate].
+//
+// A component that sits on one recorded value of a column, such as the zeros of
+// an ingredient, has a density there that only the floor limits. In comparing
+// fits, it is credited with no more than one over the distance to the next value.
 func Select(d *table.Table, options ...Option) (*Selection, error) {
 	s, err := newSettings(options)
 	if err != nil {
@@ -139,7 +143,7 @@ func (c *contest) record(e *entry) func(*fitted, error) error {
 			return err
 		}
 		e.Parameters, e.LogLikelihood, e.BIC = f.parameterCount(), f.logLikelihood, f.bic()
-		e.Score = [...]float64{e.BIC, Forward: e.ForwardR2, Inverse: e.InverseR2, Both: (e.ForwardR2 + e.InverseR2) / 2}[c.direction]
+		e.Score = [...]float64{e.BIC + 2*f.state.Excess, Forward: e.ForwardR2, Inverse: e.InverseR2, Both: (e.ForwardR2 + e.InverseR2) / 2}[c.direction]
 		e.Collapsed = f.state.Collapsed || math.IsNaN(e.Score)
 		return nil
 	}
@@ -171,7 +175,7 @@ func (c *contest) leader(entries []*entry) (*entry, error) {
 			}
 		}
 		unfinished := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool {
-			return e.final || e.fit == nil || e != best && (c.direction != 0 || e.Collapsed || e.BIC > best.BIC+closeBehind)
+			return e.final || e.fit == nil || e != best && (c.direction != 0 || e.Collapsed || e.Score > best.Score+closeBehind)
 		})
 		if len(unfinished) == 0 {
 			return best, nil

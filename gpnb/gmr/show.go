@@ -125,6 +125,9 @@ func (s *Selection) Table() *table.Table {
 		numbers("log likelihood", func(c Candidate) float64 { return c.LogLikelihood }),
 		numbers("BIC", func(c Candidate) float64 { return c.BIC }),
 	}
+	if s.corrected() {
+		columns = append(columns, numbers("corrected BIC", func(c Candidate) float64 { return c.Score }))
+	}
 	if s.direction != 0 {
 		columns = append(columns, numbers("forward R²", func(c Candidate) float64 { return c.ForwardR2 }),
 			numbers("inverse R²", func(c Candidate) float64 { return c.InverseR2 }))
@@ -138,6 +141,11 @@ func (s *Selection) Table() *table.Table {
 		}
 		return ""
 	})...))...)
+}
+
+// corrected reports whether some fit's score is not its plain BIC.
+func (s *Selection) corrected() bool {
+	return s.direction == 0 && slices.ContainsFunc(s.candidates, func(c Candidate) bool { return c.Score > c.BIC })
 }
 
 // String returns the choice and the candidates as aligned text.
@@ -154,6 +162,9 @@ func (s *Selection) report() table.Report {
 	}
 	if slices.ContainsFunc(s.candidates, func(c Candidate) bool { return c.Collapsed }) {
 		r.Notes = append(r.Notes, "A collapsed fit has a component on too few rows for its covariance, and is never chosen.")
+	}
+	if s.corrected() {
+		r.Notes = append(r.Notes, "The corrected BIC decides. It gives a component no credit for being narrower than the steps between a column's values.")
 	}
 	return r
 }

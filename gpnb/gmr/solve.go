@@ -173,6 +173,10 @@ func (r *region) answer(names []string, s solution) Answer {
 		// An answer on its bound is the most probable value, though less than 2.5% lies beyond it.
 		name, v := names[j], a.Values[names[j]]
 		a.SD[name], a.Low[name], a.High[name] = spread.spread(), min(v, spread.quantile(0.025)), max(v, spread.quantile(0.975))
+		// A component whose rows all lack an ingredient gives it as zero, up to a trace of the other components.
+		if math.Abs(v) < 1e-4*a.SD[name] && math.Abs(v) < 1e-6*r.scale[j] && r.lo[j] <= 0 && r.hi[j] >= 0 && !r.coupled(j) {
+			a.Values[name] = 0
+		}
 	}
 	return a
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
@@ -22,6 +23,8 @@ type Data struct {
 
 	observed []float64 // the share of each row that is not missing, or nil if all is
 	distinct []float64 // one over the number of copies of each row, or nil if none is repeated
+
+	levels []func() levels // of each variable, found when first needed
 }
 
 // Pattern is some rows that lack the same variables.
@@ -58,6 +61,9 @@ func NewData(x linalg.Matrix) *Data {
 		d.blocks = append(d.blocks, block{lo: lo, hi: min(lo+blockSize, complete)})
 	}
 	d.countCopies()
+	for _, c := range columns {
+		d.levels = append(d.levels, sync.OnceValue(func() levels { return levelsOf(c) }))
+	}
 	return d
 }
 

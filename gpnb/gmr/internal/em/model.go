@@ -99,6 +99,7 @@ type Fit struct {
 	Trace      []float64 // the log likelihood, or the variational bound, after 0, 1, … steps
 	Converged  bool
 	Collapsed  bool
+	Excess     float64 // the part of the objective that the data's resolution does not support
 	Support    float64 // the effective rows of the smallest component
 }
 
@@ -115,5 +116,5 @@ func (f *Fit) Better(g *Fit) bool {
 		return f.Support > g.Support+1e-6
 	}
 	// A tie goes to the earlier fit, so that rounding does not decide.
-	return f.Objective() > g.Objective()+1e-7
+	return f.Objective()-f.Excess > g.Objective()-g.Excess+1e-5
 }

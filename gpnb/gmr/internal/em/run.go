@@ -114,6 +114,7 @@ func (r *run) iterate(ctx context.Context, f *Fit, stop Stop) (*Fit, error) {
 	}
 	f.Components = r.components
 	f.Support, f.Collapsed = r.support()
+	f.Excess = r.excess()
 	return f, nil
 }
 
