@@ -39,14 +39,18 @@ func Inverse(ctx context.Context, u Matrix) error {
 		}
 		end := min(n, top+height)
 		z := room.Slice(0, end-top, 0, end)
-		z.Columns(0, top).Copy(u.Slice(top, end, 0, top))
-		z.Columns(top, end).setIdentity()
-		SolveUT(u.Slice(top, end, top, end), z)
-		u.Columns(top, end).Zero()
+		parallel.Blocks(end, height, height*height, func(lo, hi int) {
+			if lo < top {
+				z.Columns(lo, hi).Copy(u.Slice(top, end, lo, hi))
+			} else {
+				z.Columns(lo, hi).setIdentity()
+			}
+			solveStrips(u.Slice(top, end, top, end), z.Columns(lo, hi))
+		})
 
 		rest := newProduct(u.Slice(end, n, 0, end), -1, u.Slice(top, end, end, n).t(), z.n())
 		share := newProduct(u.Slice(0, end, 0, end), 1, z.t(), z.n())
-		rest.dense, share.dense, share.upper = top+1, top+1, true
+		rest.corner, share.corner, share.upper = top, top, true
 		rest.add()
 		share.add()
 	}

@@ -45,7 +45,8 @@ type product struct {
 	alpha float64
 	a, b  factor
 	upper bool // only the upper triangle of c is wanted
-	dense int  // b[k,j] is known to be zero where j − k ≥ dense
+	// From this column on, b is lower triangular, and c is cleared before it is added to.
+	corner int
 }
 
 func newProduct(c Matrix, alpha float64, a, b factor) product {
@@ -53,7 +54,7 @@ func newProduct(c Matrix, alpha float64, a, b factor) product {
 	mustMatch(a.cols, b.rows)
 	mustMatch(c.Cols, b.cols)
 	c.checked()
-	return product{c: c, alpha: alpha, a: a, b: b, dense: b.cols}
+	return product{c: c, alpha: alpha, a: a, b: b, corner: b.cols}
 }
 
 // add shares c among the threads in blocks. Every element's terms are summed in
@@ -92,15 +93,21 @@ func (p *product) addBlock(i0, i1, j0, j1 int) {
 	if p.upper {
 		i1 = min(i1, j1)
 	}
+	if i1 <= i0 {
+		return
+	}
+	if j1 > p.corner {
+		p.c.Slice(i0, i1, max(j0, p.corner), j1).Zero()
+	}
 	var packed []float64
 	depth, tile := min(p.a.cols, blockDepth), active.tileCols
 	const firstLevel = 4096 // numbers that the nearest cache holds
-	if i1 > i0 && (p.b.across != 1 || i1-i0 >= 4*active.tileRows && depth*(j1-j0) > firstLevel) {
+	if p.b.across != 1 || i1-i0 >= 4*active.tileRows && depth*(j1-j0) > firstLevel {
 		var s Scratch
 		defer s.Release()
 		packed = s.Vector(depth * roundUp(j1-j0, tile))
 	}
-	for k0 := 0; k0 < p.a.cols && i1 > i0; k0 += blockDepth {
+	for k0 := 0; k0 < p.a.cols; k0 += blockDepth {
 		k1 := min(p.a.cols, k0+blockDepth)
 		if packed != nil {
 			p.b.pack(packed, k0, k1, j0, j1)
@@ -108,10 +115,10 @@ func (p *product) addBlock(i0, i1, j0, j1 int) {
 		for i, height := i0, 0; i < i1; i += height {
 			height = stripHeight(i1 - i)
 			for j, end := j0, 0; j < j1; j = end {
-				if end = j1; packed != nil || j1 > p.dense {
+				if end = j1; packed != nil || j1 > p.corner {
 					end = min(j1, j+tile)
 				}
-				left, k := j, max(k0, j-p.dense+1)
+				left, k := j, max(k0, j-p.corner)
 				if p.upper {
 					left = max(j, i-i%active.tileRows)
 				}
