@@ -155,6 +155,9 @@ func (c cellReader) text(row, column int, raw string) (string, error) {
 	if err != nil {
 		return raw, nil
 	}
+	if kind, err := c.book.GetCellType(c.sheet, name); err != nil || kind == excelize.CellTypeSharedString || kind == excelize.CellTypeInlineString {
+		return raw, err
+	}
 	style, err := c.book.GetCellStyle(c.sheet, name)
 	if err != nil {
 		return "", err

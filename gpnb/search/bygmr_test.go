@@ -1,0 +1,106 @@
+package search_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gpnb/gpnotes/gpnb/gmr"
+	"github.com/gpnb/gpnotes/gpnb/search"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// twoLines has y ≈ x/2 around x = 0, and y ≈ 12 − x/2 around x = 4; each leaves y a variance of 0.75.
+func twoLines() *gmr.Mixture {
+	return must(gmr.New([]string{"x", "y"},
+		gmr.Component{Weight: 0.5, Mean: []float64{0, 0}, Cov: mat.NewSymDense(2, []float64{1, 0.5, 0.5, 1})},
+		gmr.Component{Weight: 0.5, Mean: []float64{4, 10}, Cov: mat.NewSymDense(2, []float64{1, -0.5, -0.5, 1})}))
+}
+
+func TestScoreAveragesOverComponents(t *testing.T) {
+	// At x = 2 the weights are equal and the means 1 and 11; one normal would put most of its mass between them.
+	s := must(search.ByGMR(twoLines(), search.TargetRange("y", 4, 9), search.Bounds("x", -3, 7)))
+	want := 0.0
+	for _, mean := range []float64{1, 11} {
+		n := distuv.Normal{Mu: mean, Sigma: math.Sqrt(0.75)}
+		want += 0.5 * (n.CDF(9) - n.CDF(4))
+	}
+	if got := must(s.Score(table.Of("x", 2)))[0]; math.Abs(got-want) > 1e-12 {
+		t.Errorf("got %g, want %g", got, want)
+	}
+}
+
+func TestHopelessTargetStillRanksCandidates(t *testing.T) {
+	s := must(search.ByGMR(twoLines(), search.TargetRange("y", -900, -800), search.Among(table.Of("x", 0, -9, -3))))
+	if s.Rows()[0] != 1 || !s.Outside()[0] || !strings.Contains(s.String(), "no chance") {
+		t.Errorf("got\n%v", s)
+	}
+}
+
+func blendStrength(r table.Row) float64 { return 10 + 12*r.Num("a") - 5*r.Num("c") + r.Num("heat")/20 }
+
+// blends has three fractions that sum to one.
+func blends() *table.Table {
+	random := rand.New(rand.NewPCG(1, 1))
+	d := table.Grid("heat", 50, 100, 30).Derive("a", func(table.Row) float64 { return 0.6 * random.Float64() })
+	d = d.Derive("b", func(r table.Row) float64 { return (1 - r.Num("a")) * random.Float64() })
+	d = d.Derive("c", func(r table.Row) float64 { return 1 - r.Num("a") - r.Num("b") })
+	return d.Derive("y", func(r table.Row) float64 { return blendStrength(r) + 0.1*random.NormFloat64() })
+}
+
+func TestRecipesKeepBoundsAndRelations(t *testing.T) {
+	mix := must(gmr.Fit(blends()))
+	for _, goal := range []search.Goal{search.Target("y", 17), search.TargetRange("y", 30, 40), search.Maximize("y"), search.Minimize("y")} {
+		s := must(search.ByGMR(mix, goal, search.Bounds("a", 0, 0.5), search.Bounds("b", 0.2, 1), search.Fix("heat", 70), search.Batch(5)))
+		x := s.Points()
+		if x.Len() != 5 {
+			t.Errorf("%v: got\n%v", goal, s)
+		}
+		for i := range x.Len() {
+			a, b, c := x.Row(i).Num("a"), x.Row(i).Num("b"), x.Row(i).Num("c")
+			if a < 0 || a > 0.5 || b < 0.2 || c < 0 || math.Abs(a+b+c-1) > 1e-9 || x.Row(i).Num("heat") != 70 {
+				t.Errorf("%v: recipe %d of\n%v", goal, i, x.CSV())
+			}
+		}
+	}
+}
+
+func TestRecipesHitTheTarget(t *testing.T) {
+	s := must(search.ByGMR(must(gmr.Fit(blends())), search.Target("y", 17), search.Batch(3)))
+	for _, y := range s.Points().Derive("y", blendStrength).Col("y") {
+		if math.Abs(y-17) > 0.2 {
+			t.Errorf("a recipe gives %g in\n%v", y, s)
+		}
+	}
+}
+
+func TestConflictingBoundsAreNamed(t *testing.T) {
+	_, err := search.ByGMR(must(gmr.Fit(blends())), search.Maximize("y"), search.Bounds("a", 0.7, 1), search.Bounds("b", 0.7, 1))
+	if err == nil || !strings.Contains(err.Error(), "0.7") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAdaptiveDesignBeatsChance(t *testing.T) {
+	const strong = 70
+	all := must(table.ReadCSV("../../notebooks/data/concrete.csv"))
+	weak := all.Filter(func(r table.Row) bool { return r.Num("strength") < 50 })
+	hits := all.Filter(func(r table.Row) bool { return r.Num("strength") >= strong }).Len()
+	experiments, seeds := 0, 5
+	for seed := range uint64(seeds) {
+		d := weak.Rows(must(search.AtRandom(search.Among(weak), search.Batch(30), search.Seed(seed))).Rows()...)
+		for ; slices.Max(d.Col("strength")) < strong; experiments++ {
+			next := must(search.ByGMR(must(gmr.Fit(d)), search.TargetRange("strength", strong, math.Inf(1)), search.Among(all)))
+			d = d.Append(all.Rows(next.Rows()...))
+		}
+	}
+	mean, byChance := float64(experiments)/float64(seeds), float64(all.Len())/float64(hits)
+	if t.Logf("%.1f experiments, against %.1f at random", mean, byChance); mean > byChance/2 {
+		t.Error("no more than twice as quick as chance")
+	}
+}

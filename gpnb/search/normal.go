@@ -1,0 +1,66 @@
+package search
+
+import "math"
+
+// The standard normal's functions, as logarithms. Most of a search space is many sds from any improvement,
+// where the functions themselves underflow to 0 and would give an optimiser nothing to climb.
+
+// farTail is where the continued fraction takes over from erfc.
+const farTail = -5
+
+func logDensity(z float64) float64 { return -0.5*z*z - 0.5*math.Log(2*math.Pi) }
+
+func cdf(z float64) float64 { return 0.5 * math.Erfc(-z/math.Sqrt2) }
+
+// millsTail returns c = 1/(t + 2/(t + 3/(t + …))), with which Laplace's continued fraction reads Φ(−t) = φ(t)/(t + c).
+func millsTail(t float64) float64 {
+	c := 0.0
+	for k := 40.0; k >= 1; k-- {
+		c = k / (t + c)
+	}
+	return c
+}
+
+// logCDF returns log Φ(z).
+func logCDF(z float64) float64 {
+	switch {
+	case z > 0:
+		return math.Log1p(-cdf(-z))
+	case z > farTail:
+		return math.Log(cdf(z))
+	}
+	return logDensity(z) - math.Log(millsTail(-z)-z)
+}
+
+// logExcess returns log h(z), where h(z) = φ(z) + zΦ(z) is the mean of max(z + Z, 0) for a standard normal Z.
+func logExcess(z float64) float64 {
+	if z > farTail {
+		return math.Log(math.Exp(logDensity(z)) + z*cdf(z))
+	}
+	return logCDF(z) + math.Log(millsTail(-z)) // the sum above would cancel
+}
+
+// logBetween returns log(Φ(b) − Φ(a)) for a < b.
+func logBetween(a, b float64) float64 {
+	if a > -b {
+		a, b = -b, -a // into the lower tail, where Φ keeps its digits
+	}
+	upper := logCDF(b)
+	if math.IsInf(upper, -1) {
+		return upper
+	}
+	return upper + math.Log(-math.Expm1(logCDF(a)-upper))
+}
+
+// logTent returns the log of the mean of max(w − |z + Z|, 0), which is h(z + w) − 2h(z) + h(z − w).
+func logTent(z, w float64) float64 {
+	z = -math.Abs(z)
+	if w*(1-z) < 1e-3 { // the second difference would cancel, and is w²h″
+		return 2*math.Log(w) + logDensity(z)
+	}
+	top := logExcess(z + w)
+	if math.IsInf(top, -1) {
+		return top
+	}
+	return top + math.Log1p(math.Exp(logExcess(z-w)-top)-2*math.Exp(logExcess(z)-top))
+}
