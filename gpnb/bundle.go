@@ -74,11 +74,6 @@ func Render(v any) (Bundle, error) {
 	return b, nil
 }
 
-// displayable converts gonum's values to those that know how to show themselves.
-func displayable(v any) any {
-	return v
-}
-
 func merge(into *Bundle, from Bundle) {
 	maps.Copy(into.Data, from.Data)
 	maps.Copy(into.Metadata, from.Metadata)

@@ -15,6 +15,7 @@ type Axis struct {
 	FromZero bool // start at zero, unless something is negative
 	Local    bool // a y axis that shares its range only with panels over the same x, as a density does
 	Bare     bool // no ticks, and no shared range
+	Dates    bool // the values are decimal years
 	Whole    bool // ticks at whole numbers only
 }
 
@@ -23,7 +24,7 @@ func drawable(v float64, log bool) bool { return math.Abs(v) < 1e300 && (!log ||
 
 type interval struct{ min, max float64 }
 
-var nowhere = interval{math.Inf(1), math.Inf(-1)}
+var nowhere, everywhere = interval{math.Inf(1), math.Inf(-1)}, interval{math.Inf(-1), math.Inf(1)}
 
 func (i interval) empty() bool { return i.min > i.max }
 
@@ -32,12 +33,17 @@ func (i interval) union(j interval) interval { return interval{min(i.min, j.min)
 // extent gathers the values that an axis has to show.
 type extent struct {
 	log    bool
+	window interval // what lies outside it does not count towards the other axis
 	padded interval // of marks that need room around them
 	flush  interval // of marks that may touch the frame
 	exact  interval // of maps, which fill the frame whatever else there is
 }
 
-func newExtent(log bool) *extent { return &extent{log, nowhere, nowhere, nowhere} }
+func newExtent(log bool) *extent { return &extent{log, everywhere, nowhere, nowhere, nowhere} }
+
+func (e *extent) shows(v float64) bool {
+	return drawable(v, e.log) && !(v < e.window.min || v > e.window.max)
+}
 
 func (e *extent) add(to *interval, values ...float64) {
 	for _, v := range values {

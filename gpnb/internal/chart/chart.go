@@ -101,7 +101,7 @@ func (p *Panel) Overlay(q *Panel) {
 	p.Title, p.Edits = cmp.Or(p.Title, q.Title), append(p.Edits, q.Edits...)
 	for a, b := range map[*Axis]Axis{&p.X: q.X, &p.Y: q.Y} {
 		a.Label, a.Limits = cmp.Or(a.Label, b.Label), cmp.Or(a.Limits, b.Limits)
-		a.Log, a.FromZero = a.Log || b.Log, a.FromZero || b.FromZero
+		a.Log, a.FromZero, a.Dates = a.Log || b.Log, a.FromZero || b.FromZero, a.Dates || b.Dates
 	}
 }
 
@@ -159,7 +159,7 @@ func depth(s Shape) int {
 			return 1
 		}
 	case Points:
-		if len(s.X) > 60 { // a cloud would bury the lines that summarise it
+		if s.crowd() > 60 { // a cloud would bury the lines that summarise it
 			return 2
 		}
 		return 4

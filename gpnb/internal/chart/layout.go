@@ -122,7 +122,7 @@ func (p *page) quietSharedAxes() {
 				below := p.views[i+1][j]
 				v.quietX = below != nil && below.Aspect == v.Aspect && sameAxis(&v.plot.X, &below.plot.X)
 			}
-			if j > 0 && row[j-1] != nil {
+			if j > 0 && row[j-1] != nil && row[j-1].colors == nil {
 				v.quietY = sameAxis(&v.plot.Y, &row[j-1].plot.Y)
 			}
 		}

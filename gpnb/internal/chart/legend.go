@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -126,7 +127,7 @@ func (p *Panel) describe() string {
 		s = p.Y.Label + " against " + p.X.Label
 	}
 	if m, ok := p.field(); ok {
-		s = strings.TrimSpace("a map of " + m.Label + ", " + s)
+		s = strings.TrimSuffix("a map of "+cmp.Or(m.Label, "values")+", "+s, ", ")
 	}
 	if p.Title != "" {
 		s = strings.TrimSpace(s + " (" + p.Title + ")")

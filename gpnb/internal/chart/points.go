@@ -7,22 +7,22 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Points marks each point, with bars of the given half-lengths where there are any.
+// Points marks each point, with a bar that reaches YBar above and below if that is given.
 type Points struct {
-	X, Y       []float64
-	XBar, YBar []float64
+	X, Y  []float64
+	YBar  []float64
+	Among int // the size of the cloud that these are a part of, if any, which decides their size
 }
+
+func (p Points) crowd() int { return max(len(p.X), p.Among, 1) }
 
 func (p Points) measure(x, y *extent) {
 	for i, v := range p.X {
-		if !drawable(v, x.log) || !drawable(p.Y[i], y.log) {
+		if !x.shows(v) || !drawable(p.Y[i], y.log) {
 			continue
 		}
 		x.pad(v)
 		y.pad(p.Y[i])
-		if p.XBar != nil {
-			x.pad(v-p.XBar[i], v+p.XBar[i])
-		}
 		if p.YBar != nil {
 			y.pad(p.Y[i]-p.YBar[i], p.Y[i]+p.YBar[i])
 		}
@@ -36,9 +36,6 @@ func (p Points) draw(f *frame, s Style) {
 		for i := from; i < to; i++ {
 			x, y := p.X[i], p.Y[i]
 			centres = append(centres, f.at(x, y))
-			if p.XBar != nil && p.XBar[i] > 0 {
-				bars = append(bars, []vg.Point{f.at(x-p.XBar[i], y), f.at(x+p.XBar[i], y)})
-			}
 			if p.YBar != nil && p.YBar[i] > 0 {
 				bars = append(bars, []vg.Point{f.at(x, y-p.YBar[i]), f.at(x, y+p.YBar[i])})
 			}
@@ -46,7 +43,7 @@ func (p Points) draw(f *frame, s Style) {
 	})
 	// Markers shrink as they crowd the panel.
 	size := f.Size()
-	spacing := math.Sqrt(float64(size.X*size.Y) / float64(max(len(centres), 1)))
+	spacing := math.Sqrt(float64(size.X*size.Y) / float64(p.crowd()))
 	radius := vg.Length(max(1.2, min(3.4, 0.42*math.Sqrt(spacing))))
 	bar := draw.LineStyle{Color: s.paint(1), Width: 1.2}
 	if len(bars) > 40 {
@@ -61,8 +58,8 @@ func (p Points) key(c draw.Canvas, s Style) {
 	if p.YBar != nil {
 		sample.YBar = []float64{0.5}
 	}
-	if p.XBar != nil {
-		sample.XBar = []float64{0.4}
+	if s.Size == 0 {
+		s.Size = 3
 	}
 	c.Min.Y, c.Max.Y = c.Min.Y-2, c.Max.Y+2
 	sample.draw(unitFrame(c), s)

@@ -46,6 +46,9 @@ func measure(charts []Chart) scales {
 		for place, p := range c.Panels() {
 			x, y, z := s.extents(p, place)
 			ownX, ownY := newExtent(x.log), newExtent(y.log)
+			if l := p.X.Limits; l != nil {
+				ownX.window = interval{min(l[0], l[1]), max(l[0], l[1])}
+			}
 			for _, l := range p.Layers {
 				l.Shape.measure(ownX, ownY)
 			}

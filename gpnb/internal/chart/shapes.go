@@ -28,7 +28,7 @@ const lineWidth = 1.8
 
 func (l Line) measure(x, y *extent) {
 	for i, v := range l.X {
-		if drawable(v, x.log) && drawable(l.Y[i], y.log) {
+		if x.shows(v) && drawable(l.Y[i], y.log) {
 			x.touch(v)
 			y.pad(l.Y[i])
 		}
@@ -105,9 +105,12 @@ type Band struct{ X, Low, High []float64 }
 const bandOpacity = 0.2
 
 func (b Band) measure(x, y *extent) {
-	x.touch(b.X...)
-	y.pad(b.Low...)
-	y.pad(b.High...)
+	for i, v := range b.X {
+		if x.shows(v) {
+			x.touch(v)
+			y.pad(b.Low[i], b.High[i])
+		}
+	}
 }
 
 func (b Band) draw(f *frame, s Style) {

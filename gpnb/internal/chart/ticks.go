@@ -21,6 +21,8 @@ func (t ticker) Ticks(from, to float64) []plot.Tick {
 	case t.Bare || !(from < to):
 	case t.Log && to/from >= 8:
 		ticks = logTicks(from, to, t.count)
+	case t.Dates && dateTicks(from, to, t.count) != nil:
+		ticks = dateTicks(from, to, t.count)
 	default:
 		step := RoundStep((to - from) / t.count)
 		if t.Whole {
@@ -99,9 +101,9 @@ func ticksFor(a *plot.Axis, length vg.Length, horizontal bool) []plot.Tick {
 	if !ours {
 		return a.Tick.Marker.Ticks(a.Min, a.Max)
 	}
-	t.count = max(2.5, float64(length)/50)
+	t.count = max(min(4.2, float64(length)/27), float64(length)/46)
 	if horizontal {
-		t.count = max(2.5, float64(length)/72)
+		t.count = max(3.2, float64(length)/72)
 	}
 	ticks := t.Ticks(a.Min, a.Max)
 	for try := 0; try < 3 && labelled(ticks) < 2; try++ {

@@ -6,9 +6,6 @@ import (
 	"image/color"
 	"image/png"
 	"math"
-
-	"github.com/golang/freetype/raster"
-	"golang.org/x/image/math/fixed"
 )
 
 // PNG returns the picture at [Density] pixels to the unit, in 256 colours at most.
@@ -18,8 +15,7 @@ func (p *Picture) PNG() []byte {
 	for i := range b.pixels {
 		b.pixels[i] = white
 	}
-	b.scanner = raster.NewRasterizer(b.width, b.height)
-	b.scanner.UseNonZeroWinding = true
+	b.scanner = newScanner(b.width, b.height)
 	for _, o := range p.ops {
 		o.paint(b)
 	}
@@ -49,43 +45,27 @@ func (c rgb) under(top, alpha rgb) rgb {
 type bitmap struct {
 	width, height int
 	pixels        []rgb
-	scanner       *raster.Rasterizer
-	ink           color.NRGBA
+	scanner       *scanner
 }
 
 // shades is the number of steps from an uncovered pixel to a covered one. At
 // double density the eye sees no more, and each further step enlarges the file.
 const shades = 4
 
-// Paint implements [raster.Painter].
-func (b *bitmap) Paint(spans []raster.Span, _ bool) {
-	ink := opaque(b.ink)
-	for _, s := range spans {
-		covered := (s.Alpha*shades + 0x8000) >> 16
-		alpha := rgb(covered * uint32(b.ink.A) * 256 / (shades * 255))
-		row := b.pixels[s.Y*b.width:][s.X0:s.X1]
-		for i, c := range row {
-			row[i] = c.under(ink, alpha)
-		}
-	}
-}
-
 func (f fill) paint(b *bitmap) {
-	onGrid := func(p point) fixed.Point26_6 {
-		return fixed.Point26_6{X: fixed.Int26_6(math.Round(p.x * Density * 64)), Y: fixed.Int26_6(math.Round(p.y * Density * 64))}
-	}
-	b.scanner.Clear()
 	for _, line := range f.outline {
-		if len(line) == 0 {
-			continue
-		}
-		b.scanner.Start(onGrid(line[len(line)-1]))
-		for _, p := range line {
-			b.scanner.Add1(onGrid(p))
+		for i, p := range line {
+			b.scanner.edge(p.times(Density), line[(i+1)%len(line)].times(Density))
 		}
 	}
-	b.ink = f.color
-	b.scanner.Rasterize(b)
+	ink := opaque(f.color)
+	b.scanner.sweep(func(row, from, to int, cover float32) {
+		alpha := rgb(cover*shades+0.5) * rgb(f.color.A) * 256 / (shades * 255)
+		pixels := b.pixels[row*b.width:][from:to]
+		for i, c := range pixels {
+			pixels[i] = c.under(ink, alpha)
+		}
+	})
 }
 
 func (s stroke) paint(b *bitmap) { s.asFill().paint(b) }

@@ -1,0 +1,320 @@
+package gpnb
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
+
+	"github.com/gpnb/gpnotes/gpnb/cov"
+	"github.com/gpnb/gpnotes/gpnb/gauss"
+	"github.com/gpnb/gpnotes/gpnb/gmr"
+	"github.com/gpnb/gpnotes/gpnb/gp"
+	"github.com/gpnb/gpnotes/gpnb/internal/chart"
+	"github.com/gpnb/gpnotes/gpnb/search"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+// Plot draws the usual picture of each thing it is given, one over another.
+//
+// The things are: a process, its prediction or its leave-one-out validation; a
+// kernel; a normal distribution; a mixture, its prediction, answers or selection;
+// a search; a table; slices of x and y; a matrix; a func of one or two float64;
+// a [Mark]; a gonum plotter; and a [Figure].
+//
+// What follows a thing says more about it:
+//
+//	Plot(post, table.Grid("x", 0, 6, 200))   // where to evaluate it
+//	Plot(math.Sin, 0, 6)                     // or between which ends
+//	Plot(d, "age", "strength")               // which columns or variables
+//	Plot(mix, gmr.Values{"waiting": 70})     // what is given, or held fixed
+//	Plot(post, Paths(0), truth, Dashed())    // any [Option]
+//
+// An error among the arguments becomes the figure's, and a nil one is skipped, so
+// Plot(f.Given(obs)) works.
+func Plot(what ...any) *Figure {
+	for _, arg := range what {
+		if f, ok := arg.(*Figure); ok && f.Err() != nil {
+			return failed(f.Err())
+		} else if err, ok := arg.(error); ok {
+			return failed(err)
+		}
+	}
+	subjects, err := parse(what)
+	if err != nil {
+		return failed(fmt.Errorf("gpnb: %w", err))
+	}
+	// A function that was given no range takes that of the others, so it waits for them.
+	if slices.ContainsFunc(subjects, func(s *subject) bool { return !s.needsRange() }) {
+		for subjects[0].needsRange() {
+			subjects = append(subjects[1:], subjects[0])
+		}
+	}
+	f := &Figure{}
+	for _, s := range subjects {
+		s.under = f.chart
+		top, err := s.draw()
+		if err == nil {
+			s.markDates(top)
+			f.chart, err = overlay(f.chart, top)
+		}
+		if err != nil {
+			return failed(fmt.Errorf("gpnb: cannot plot: %w", err))
+		}
+	}
+	if first, ok := subjects[0].value.(*Figure); ok {
+		f.alt = first.alt
+	}
+	return f
+}
+
+// subject is a thing to draw, and what was said about it.
+type subject struct {
+	value any
+	options
+	at     *table.Table
+	ends   []float64
+	names  []string
+	given  map[string]float64
+	ys     [][]float64 // over value, which is then x
+	bandOf string      // what the legend says a band holds, if not the one output
+	under  chart.Chart // what has been drawn so far
+}
+
+// detail is a set of the kinds of argument that can follow a thing.
+type detail int
+
+const (
+	aTable detail = 1 << iota
+	someEnds
+	someNames
+	someValues
+	someSlices
+)
+
+// takes reports whether such an argument says more about s.
+func (s *subject) takes(d detail) bool {
+	var all detail
+	switch v := s.value.(type) {
+	case *gp.Process, *gmr.Mixture, *gauss.Normal:
+		all = aTable | someEnds | someNames | someValues
+	case func(float64) float64, func(float64, float64) float64, cov.Kernel:
+		all = aTable | someEnds
+	case likelihood:
+		all = aTable | someEnds | someNames
+	case *gmr.Answers, *gmr.Prediction, *search.Suggestion:
+		all = someNames
+	case []float64:
+		all = someSlices
+	case *table.Table:
+		if all = someNames; len(v.Names()) == 1 {
+			all |= someSlices
+		}
+	}
+	return all&d != 0
+}
+
+func parse(args []any) ([]*subject, error) {
+	var subjects []*subject
+	last := &subject{}
+	for i, arg := range args {
+		if arg == nil {
+			continue
+		}
+		if v := reflect.ValueOf(arg); (v.Kind() == reflect.Pointer || v.Kind() == reflect.Func) && v.IsNil() {
+			return nil, fmt.Errorf("argument %d of Plot is a nil %T", i+1, arg)
+		}
+		arg = normalised(arg)
+		taken, err := last.take(arg)
+		if err != nil {
+			return nil, fmt.Errorf("argument %d of Plot: %w", i+1, err)
+		}
+		if !taken {
+			last = &subject{value: arg, options: defaultOptions()}
+			subjects = append(subjects, last)
+		}
+	}
+	if len(subjects) == 0 {
+		return nil, errors.New("nothing was given to Plot")
+	}
+	return subjects, nil
+}
+
+// normalised turns every kind of number, list of numbers and set of named values
+// into one type each. Lists are copied, since a figure outlives the call.
+func normalised(arg any) any {
+	v := reflect.ValueOf(arg)
+	if x, ok := asFloat(v); ok {
+		return x
+	}
+	switch arg := arg.(type) {
+	case []float64:
+		return slices.Clone(arg)
+	case string:
+		return []string{arg}
+	case mat.Vector:
+		b, _ := numbersIn(v)
+		return b.values
+	}
+	if named := reflect.TypeFor[map[string]float64](); v.CanConvert(named) {
+		return v.Convert(named).Interface()
+	}
+	if v.Kind() == reflect.Slice && v.Type().Elem().Kind() >= reflect.Int && v.Type().Elem().Kind() <= reflect.Float64 {
+		b, _ := numbersIn(v)
+		return b.values
+	}
+	return arg
+}
+
+// take adds an argument to what is said about s, unless it is the next thing to draw.
+func (s *subject) take(arg any) (taken bool, err error) {
+	needs := func(d detail, what string) error {
+		if s.takes(d) {
+			return nil
+		}
+		return fmt.Errorf("%s must follow something that it says more about", what)
+	}
+	switch arg := arg.(type) {
+	case Option:
+		if s.value == nil {
+			return true, errors.New("an option goes after the thing that it changes")
+		}
+		return true, arg(&s.options)
+	case float64:
+		s.ends = append(s.ends, arg)
+		return true, needs(someEnds, "a number, which is one end of a range,")
+	case []string:
+		s.names = append(s.names, arg...)
+		return true, needs(someNames, "a column's name (for the legend, use gpnb.Label)")
+	case map[string]float64:
+		s.given = arg
+		return true, needs(someValues, "a set of values")
+	case *table.Table:
+		if taken = s.takes(aTable) && s.at == nil && s.ends == nil && !s.observedIn(arg); taken {
+			s.at = arg
+		}
+	case []float64:
+		if taken = s.takesSlices(); taken {
+			s.ys = append(s.ys, arg)
+		}
+	case [][]float64:
+		for i := 0; i < len(arg) && s.takesSlices(); i++ {
+			s.ys, taken = append(s.ys, slices.Clone(arg[i])), true
+		}
+	}
+	return taken, nil
+}
+
+// takesSlices reports whether a slice is a further y. After an option it starts afresh.
+func (s *subject) takesSlices() bool {
+	return s.takes(someSlices) && (s.ys == nil || reflect.DeepEqual(s.options, defaultOptions()))
+}
+
+// observedIn reports whether a table after s is data to draw over it, and not a grid.
+func (s *subject) observedIn(t *table.Table) bool {
+	switch v := s.value.(type) {
+	case *gp.Process:
+		return t.Has(v.Name())
+	case func(float64) float64, cov.Kernel:
+		return len(t.Names()) > 1
+	}
+	return false
+}
+
+func (s *subject) needsRange() bool {
+	switch s.value.(type) {
+	case func(float64) float64, func(float64, float64) float64:
+		return s.at == nil && s.ends == nil
+	case Mark:
+		return true
+	}
+	return false
+}
+
+func (s *subject) draw() (chart.Chart, error) {
+	switch v := s.value.(type) {
+	case *Figure:
+		return s.drawFigure(v), nil
+	case Mark:
+		return s.drawMark(v)
+	case *table.Table:
+		return s.drawTable(v)
+	case []float64:
+		return s.drawSlices(v)
+	case func(float64) float64:
+		return s.drawFunction(v)
+	case func(float64, float64) float64:
+		return s.drawSurface(v)
+	case cov.Kernel:
+		return s.drawKernel(v)
+	case *gp.Process:
+		return s.drawProcess(v)
+	case *gp.Prediction:
+		return s.drawPrediction(v)
+	case *gp.Validation:
+		return s.drawValidation(v), nil
+	case *gauss.Normal:
+		return s.drawNormal(v)
+	case *gmr.Mixture:
+		return s.drawMixture(v)
+	case *gmr.Prediction:
+		return s.drawRegression(v)
+	case *gmr.Answers:
+		return s.drawAnswers(v)
+	case *gmr.Selection:
+		return s.drawSelection(v), nil
+	case *search.Suggestion:
+		return s.drawSuggestion(v)
+	case conditionalMap:
+		return s.drawConditionalMap(v)
+	case likelihood:
+		return s.drawLikelihood(v)
+	case mat.Matrix:
+		return s.drawMatrix(v)
+	case plot.Plotter:
+		return s.drawMark(Mark{shape: chart.Foreign{Plotter: v}})
+	}
+	return chart.Chart{}, fmt.Errorf("there is no picture of a %T; see the documentation of gpnb.Plot", s.value)
+}
+
+// drawFigure applies the options to the figure's main layer: its first labelled one.
+func (s *subject) drawFigure(f *Figure) chart.Chart {
+	c := f.chart.Clone()
+	for _, p := range c.Panels() {
+		main := max(0, slices.IndexFunc(p.Layers, func(l chart.Layer) bool { return l.Label != "" }))
+		for i, l := range p.Layers {
+			if l.Style.Series > 0 || i == main {
+				p.Layers[i].Style = s.style(l.Style)
+			}
+			if i == main && s.label != "" {
+				p.Layers[i].Label = s.label
+			}
+		}
+	}
+	return c
+}
+
+// markDates finds the axes that stand for a column of dates.
+func (s *subject) markDates(c chart.Chart) {
+	var source *table.Table
+	switch v := s.value.(type) {
+	case *table.Table:
+		source = v
+	case *gp.Process:
+		source = v.Data().X
+	case *gp.Prediction:
+		source = v.X()
+	case *gmr.Mixture:
+		source = v.Data()
+	}
+	for _, p := range c.Panels() {
+		for _, a := range []*chart.Axis{&p.X, &p.Y} {
+			for _, t := range []*table.Table{source, s.at} {
+				a.Dates = a.Dates || (t != nil && t.Has(a.Label) && t.Kind(a.Label) == table.Date)
+			}
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package gpnb
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/chart"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+const maxBins = 1000
+
+// drawHistograms shows densities, not counts, so that a distribution can be drawn over them.
+func (s *subject) drawHistograms(t *table.Table, names []string) (chart.Chart, error) {
+	if len(names) > maxPanels {
+		return chart.Chart{}, fmt.Errorf("%d histograms are too many for one figure; name at most %d columns", len(names), maxPanels)
+	}
+	var panels []*chart.Panel
+	var notes []string
+	for _, name := range names {
+		p := densityPanel(name)
+		if _, bare := s.value.([]float64); bare {
+			p.X.Label = ""
+		}
+		left := s.addHistogram(p, t.View(name), s.tint(chart.Style{Series: 1}), s.label)
+		if left == t.Len() && len(names) == 1 {
+			return chart.Chart{}, fmt.Errorf("every number in %q is missing or infinite", name)
+		} else if left > 0 {
+			notes = append(notes, fmt.Sprintf("%s: %d missing or infinite, and not counted.", name, left))
+		}
+		panels = append(panels, p)
+	}
+	c := chart.Grid(panelsAcross(len(panels)), panels...)
+	c.Notes = notes
+	return c, nil
+}
+
+func densityPanel(name string) *chart.Panel {
+	return &chart.Panel{X: chart.Axis{Label: name}, Y: chart.Axis{Label: "density", FromZero: true, Local: true}}
+}
+
+// addHistogram returns the number of values that it had to leave out.
+func (s *subject) addHistogram(p *chart.Panel, values []float64, style chart.Style, label string) int {
+	kept := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !(math.Abs(v) < 1e300) })
+	if len(kept) > 0 {
+		p.Add(histogram(kept, s.bins), style, label)
+	}
+	return len(values) - len(kept)
+}
+
+// histogram sorts finite values into about so many bins of a round width; with
+// 0, into as many as Rice's rule gives, and a few more for small samples.
+func histogram(values []float64, bins int) chart.Bars {
+	if bins == 0 {
+		bins = int(min(80, 4+2*math.Cbrt(float64(len(values)))))
+	}
+	low, high := bounds(values)
+	size := max(-low, high)
+	width := chart.RoundStep(max((high-low)/float64(bins), 1e-12*size, 1e-290))
+	if low == high {
+		width = 1
+		if size > 1e-290 {
+			width = chart.RoundStep(size / 10)
+		}
+	}
+	start := math.Floor(low/width+1e-9) * width
+	if whole := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Round(v) }); whole && width <= 1 {
+		start, width = low-0.5, 1
+	} else if low == high {
+		start = low - width/2
+	}
+	bin := func(v float64) int { return max(0, int((v-start)/width+1e-9)) }
+	b := chart.Bars{Heights: make([]float64, bin(high)+1)}
+	for _, v := range values {
+		b.Heights[bin(v)] += 1 / (float64(len(values)) * width)
+	}
+	b.Edges = evenly(start, start+width*float64(len(b.Heights)), len(b.Heights)+1)
+	return b
+}

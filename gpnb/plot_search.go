@@ -1,0 +1,115 @@
+package gpnb
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/chart"
+	"github.com/gpnb/gpnotes/gpnb/search"
+	"github.com/gpnb/gpnotes/gpnb/table"
+)
+
+var suggestedStyle = chart.Style{Color: chart.Red, Marker: chart.Diamond, Size: 4.5}
+
+// drawSuggestion shows the model over the function that chose the next experiment.
+// Inputs that a panel does not show are those of the first suggestion.
+func (s *subject) drawSuggestion(next *search.Suggestion) (chart.Chart, error) {
+	d := &domain{inputs: next.Inputs(), points: map[string][]float64{}, held: map[string]float64{}}
+	along, err := s.among(d.inputs)
+	if err != nil {
+		return chart.Chart{}, err
+	}
+	for _, name := range d.inputs {
+		d.held[name] = next.Points().View(name)[0]
+		if low, high := next.Range(name); low < high && slices.Contains(along, name) && len(d.along) < maxSlices {
+			d.along = append(d.along, name)
+		}
+	}
+	if len(d.along) == 0 {
+		return chart.Chart{}, fmt.Errorf("the search holds %q fixed", along)
+	}
+	d.asMap = len(d.along) == 2
+	for _, name := range d.along {
+		low, high := next.Range(name)
+		if d.points[name] = evenly(low, high, mapPoints); len(d.along) == 1 {
+			d.points[name] = evenly(low, high, curvePoints)
+		}
+	}
+	var c chart.Chart
+	if d.asMap {
+		c, err = s.drawScoreMap(next, d)
+	} else {
+		c, err = s.drawScoreCurves(next, d)
+	}
+	if !d.whole() && len(d.inputs) > 1 {
+		c.Notes = append(c.Notes, "The other inputs are held at the first suggestion.")
+	}
+	return c, err
+}
+
+func (s *subject) drawScoreMap(next *search.Suggestion, d *domain) (chart.Chart, error) {
+	xName, yName := d.along[0], d.along[1]
+	x, y := d.points[xName], d.points[yName]
+	score, err := next.Score(d.complete(mapGrid(xName, x, yName, y)))
+	if err != nil {
+		return chart.Chart{}, err
+	}
+	p := panelOf(xName, yName)
+	p.Add(chart.Field{X: x, Y: y, Z: score, Label: next.Criterion(), Ramp: chart.Amounts}, chart.Style{}, "")
+	c := chart.Single(p)
+	if model := next.Process(); model != nil {
+		maps, err := s.drawMaps(model.Output(next.Outputs()[0]), d)
+		if err != nil {
+			return c, err
+		}
+		mean := maps.Panels()[0]
+		p.Layers = append(p.Layers, mean.Layers[1:]...) // the data
+		c = chart.Grid(2, mean, p)
+	}
+	for _, p := range c.Panels() {
+		p.Add(chart.Points{X: next.Points().View(xName), Y: next.Points().View(yName)}, suggestedStyle, "next")
+	}
+	return c, nil
+}
+
+func (s *subject) drawScoreCurves(next *search.Suggestion, d *domain) (chart.Chart, error) {
+	var panels []*chart.Panel
+	for _, name := range d.along {
+		x := distinct(append(d.points[name], d.held[name]))
+		score, err := next.Score(d.complete(table.Of(name, x...)))
+		if err != nil {
+			return chart.Chart{}, err
+		}
+		p := panelOf(name, next.Criterion())
+		p.Add(chart.Line{X: x, Y: score}, chart.Style{Color: chart.Green}, "")
+		if low, high := bounds(score); low >= 0 && low < high/2 {
+			p.Y.FromZero = true
+			p.Layers = append(p.Layers, shading(x, score, chart.Style{Color: chart.Green}))
+		}
+		panels = append(panels, p)
+	}
+	c := chart.Grid(panelsAcross(len(panels)), panels...)
+	if model := next.Process(); model != nil && len(panels) == 1 {
+		panels[0].Height, s.paths = 0.7, max(s.paths, 0)
+		for _, output := range slices.Backward(next.Outputs()) {
+			curves, err := s.drawCurves(model.Output(output), d)
+			if err != nil {
+				return c, err
+			}
+			if best := next.Best(); finite(best) && len(next.Outputs()) == 1 {
+				curves.Panels()[0].Add(chart.Rule{From: best, To: best}, guideStyle, "best so far")
+			}
+			c = above(curves, c)
+		}
+	}
+	for _, p := range c.Panels() {
+		suggested := next.Points().View(p.X.Label)
+		if len(d.along) > 1 {
+			suggested = suggested[:1]
+		}
+		for _, v := range suggested {
+			p.Add(chart.Rule{Vertical: true, From: v, To: v}, chart.Style{Color: chart.Red}, "next")
+		}
+	}
+	return c, nil
+}
