@@ -29,8 +29,10 @@ type Syntax struct {
 }
 
 // Offset returns the place of pos in the cell's code, in bytes.
-func (s *Syntax) Offset(pos token.Pos) int {
-	return s.fset.File(pos).Offset(pos) - len(stmtPrefix)
+func (s *Syntax) Offset(pos token.Pos) int { return offset(s.fset, pos) }
+
+func offset(fset *token.FileSet, pos token.Pos) int {
+	return fset.File(pos).Offset(pos) - len(stmtPrefix)
 }
 
 // Parse parses a cell, under the given file name. After an error, which is a

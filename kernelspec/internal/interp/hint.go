@@ -1,0 +1,88 @@
+package interp
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpnb/gpnotes/kernelspec/bindings"
+)
+
+const maxProblems = 5
+
+// compileError reports the checker's errors in its own words, which are the
+// compiler's, with the remedy where a notebook has one.
+func (c *checker) compileError(u unit, problems []types.Error) *Error {
+	var err *Error
+	for _, problem := range problems[:min(len(problems), maxProblems)] {
+		message, place := c.explain(u, problem), c.quote(problem.Pos, "", true)
+		if err == nil {
+			err = newError(CompileError, message, place...)
+		} else {
+			err.Traceback = append(append(err.Traceback, strings.TrimSpace(message)), place...)
+		}
+	}
+	return err
+}
+
+var namesake = regexp.MustCompile(`type ([*\[\]]*\w+)\) as ([*\[\]]*\w+) value|mismatched types ([*\[\]]*\w+) and ([*\[\]]*\w+)`)
+
+func (c *checker) explain(u unit, problem types.Error) string {
+	if m := namesake.FindStringSubmatch(problem.Msg); m != nil && m[1]+m[3] == m[2]+m[4] {
+		return problem.Msg + "; the type has been declared again, so run again the cells that use its earlier form"
+	}
+	for _, d := range u.decls {
+		for n := range ast.Preorder(d) {
+			e, ok := n.(*ast.SelectorExpr)
+			if !ok || !within(problem.Pos, e) {
+				continue
+			}
+			name, ok := e.X.(*ast.Ident)
+			if !ok {
+				continue
+			}
+			object, imports := c.cell.Info.Uses[name], c.importsOffering(name.Name, e.Sel.Name)
+			if _, isPackage := object.(*types.PkgName); imports == "" || isPackage || c.cell.Info.Selections[e] != nil {
+				continue
+			}
+			switch {
+			case object == nil && c.current(name.Name) == nil:
+				return fmt.Sprintf("%s; add %s", problem.Msg, imports)
+			case object == nil || object == c.current(name.Name):
+				return fmt.Sprintf("%s is declared in a cell and hides the package %[1]s; give it another name, and restore the package with %s", name.Name, imports)
+			}
+			return fmt.Sprintf("the local %s hides the package %[1]s; give it another name", name.Name)
+		}
+	}
+	return problem.Msg
+}
+
+// importsOffering returns the imports of the packages with a name that export member.
+func (c *checker) importsOffering(name, member string) string {
+	paths := slices.DeleteFunc(bindings.Named(name), func(path string) bool {
+		pkg, err := c.importer.Import(path)
+		return err != nil || !token.IsExported(member) || pkg.Scope().Lookup(member) == nil
+	})
+	return importsOf(paths)
+}
+
+func importsOf(paths []string) string {
+	for i, path := range paths {
+		paths[i] = "import " + strconv.Quote(path)
+	}
+	return strings.Join(paths, " or ")
+}
+
+// misspelt suggests the packages that an unknown import path may have meant.
+func misspelt(importPath string) string {
+	if imports := importsOf(bindings.Named(path.Base(importPath))); imports != "" {
+		return "\nOr did you mean " + imports + "?"
+	}
+	return ""
+}

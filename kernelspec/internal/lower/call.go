@@ -1,0 +1,200 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
+	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
+)
+
+// callee is what a call calls.
+type callee struct {
+	signature *types.Signature
+	target    func(*frame) machine.Target
+	compiled  pointer // the function value, if it is a compiled function
+	math      any     // the function, if it is one of package math
+}
+
+func (c *compiler) callee(e ast.Expr, lasting bool) callee {
+	if f, ok := c.namedFunc(e); ok {
+		return f
+	}
+	if e, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
+		if selection := c.info.Selections[e]; selection != nil && selection.Kind() == types.MethodVal {
+			return c.selectMethod(c.expr(e.X), selection, lasting)
+		}
+	}
+	return c.indirect(c.expr(e))
+}
+
+// indirect is the callee that a function value holds.
+func (c *compiler) indirect(f value) callee {
+	t := f.typ.Underlying().(*types.Signature)
+	signature, get := c.signature(t), eval[pointer](f)
+	return callee{signature: t, target: func(fr *frame) machine.Target { return signature.Target(get(fr)) }}
+}
+
+// funcValue is the inverse of indirect.
+func (c *compiler) funcValue(f callee) value {
+	t := types.NewSignatureType(nil, nil, nil, f.signature.Params(), f.signature.Results(), f.signature.Variadic())
+	if f.compiled != nil {
+		return fixed(t, f.compiled)
+	}
+	signature := c.signature(t)
+	return computed(t, func(fr *frame) pointer { return signature.FuncValue(f.target(fr)) })
+}
+
+// call lowers a call or a conversion, and returns its results.
+func (c *compiler) call(e *ast.CallExpr) []value {
+	switch fun := c.info.Types[e.Fun]; {
+	case c.info.Types[e].Value != nil:
+		return []value{c.expr(e)}
+	case fun.IsType():
+		v := c.exprAs(e.Args[0], c.typeOf(e.Fun))
+		if is(v.typ, types.IsString) != is(c.typeOf(e.Args[0]), types.IsString) {
+			v = c.inOrder(e, v)
+		}
+		return []value{v}
+	case fun.IsBuiltin():
+		results := c.builtin(e, c.builtinArgs(e))
+		for i, v := range results {
+			results[i] = c.inOrder(e, v)
+		}
+		return results
+	}
+	f := c.callee(e.Fun, false)
+	args := c.arguments(e, f.signature)
+	if v, ok := callMath(f.math, args); ok {
+		return []value{c.inOrder(e, v)}
+	}
+	defer c.at(e.Lparen)()
+	results := c.invoke(f, args)
+	if c.unexamined[e] {
+		c.stopOnError(results[len(results)-1])
+	}
+	return results
+}
+
+// callMath calls the usual functions of package math, which have no effects,
+// without a frame.
+func callMath(f any, args []value) (value, bool) {
+	switch f := f.(type) {
+	case func(float64) float64:
+		return apply(args[0].typ, args[0], f), true
+	case func(float64, float64) float64:
+		x, y := eval[float64](args[0]), eval[float64](args[1])
+		return computed(args[0].typ, func(fr *frame) float64 { return f(x(fr), y(fr)) }), true
+	}
+	return value{}, false
+}
+
+// operands lowers the arguments of a call, which may be the results of another.
+func (c *compiler) operands(args []ast.Expr) []value {
+	if len(args) == 1 {
+		if tuple, ok := c.info.TypeOf(args[0]).(*types.Tuple); ok {
+			return c.exprs(args, tuple.Len())
+		}
+	}
+	return c.exprs(args, len(args))
+}
+
+// arguments returns one value for each parameter.
+func (c *compiler) arguments(e *ast.CallExpr, t *types.Signature) []value {
+	args, params := c.operands(e.Args), t.Params()
+	if last := params.Len() - 1; t.Variadic() && e.Ellipsis == token.NoPos {
+		slice := params.At(last).Type()
+		var rest []component
+		for i, arg := range args[last:] {
+			rest = append(rest, component{i, c.convert(arg, elem(slice))})
+		}
+		if args = append(args[:last], c.zero(slice)); rest != nil {
+			args[last] = c.sliceOf(slice, rest)
+		}
+	}
+	for i, arg := range args {
+		args[i] = c.convert(arg, params.At(i).Type())
+	}
+	return args
+}
+
+// pending is a call whose frame can be made.
+type pending struct {
+	target func(*frame) machine.Target
+	args   []func(fr, callee *frame)
+}
+
+func (c *compiler) prepare(f callee, args []value) *pending {
+	p := &pending{target: f.target}
+	for i, slot := range c.signature(f.signature).Params {
+		p.args = append(p.args, c.class(args[i].typ).pass(slot.Offset, args[i]))
+	}
+	return p
+}
+
+func (p *pending) frame(fr *frame) *frame {
+	callee := fr.Thread.NewFrame(p.target(fr))
+	for _, pass := range p.args {
+		pass(fr, callee)
+	}
+	return callee
+}
+
+// invoke emits a call and returns the temporaries that hold its results.
+func (c *compiler) invoke(f callee, args []value) (results []value) {
+	call := c.prepare(f, args)
+	var collect []func(callee, fr *frame)
+	for i, slot := range c.signature(f.signature).Results {
+		t := f.signature.Results().At(i).Type()
+		results = append(results, c.temp(t))
+		collect = append(collect, c.class(t).pass(results[i].variable.offset, local(t, slot.Offset)))
+	}
+	c.emit(func(fr *frame) flow {
+		th, callee := fr.Thread, call.frame(fr)
+		th.Call(callee)
+		for _, take := range collect {
+			take(callee, fr)
+		}
+		th.Release(callee)
+		return machine.Next
+	})
+	return results
+}
+
+// later lowers the call of a go or defer statement.
+func (c *compiler) later(e *ast.CallExpr) *pending {
+	if !c.info.Types[e.Fun].IsBuiltin() {
+		f := c.callee(e.Fun, true)
+		return c.prepare(f, c.arguments(e, f.signature))
+	}
+	args := c.builtinArgs(e)
+	var params []*types.Var
+	for _, arg := range args {
+		params = append(params, types.NewParam(token.NoPos, nil, "", arg.typ))
+	}
+	t := types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), nil, false)
+	f := c.wrapper(t, func(w *compiler, args []value) []value {
+		w.builtin(e, args)
+		return nil
+	})
+	return c.prepare(static(t, f), args)
+}
+
+func static(t *types.Signature, f *machine.Function) callee {
+	return callee{signature: t, target: func(*frame) machine.Target { return machine.Target{Function: f} }}
+}
+
+// ReturnedError is the panic by which an error that is not examined stops a cell.
+type ReturnedError struct{ Err error }
+
+func (e ReturnedError) Error() string { return e.Err.Error() }
+
+func (c *compiler) stopOnError(err value) {
+	get := eval[rtype.Interface](c.convert(err, anyType))
+	c.do(func(fr *frame) {
+		if err, failed := get(fr).Any().(error); failed {
+			panic(ReturnedError{err})
+		}
+	})
+}

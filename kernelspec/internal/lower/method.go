@@ -1,0 +1,110 @@
+package lower
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"unsafe"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
+	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
+)
+
+// env is the receiver or the captured variables that a function was called with.
+var env = local(pointerType, unsafe.Offsetof(frame{}.Env))
+
+// selectMethod returns x.m. A lasting callee is called after the statement, so it
+// keeps a copy of its receiver.
+func (c *compiler) selectMethod(x value, selection *types.Selection, lasting bool) callee {
+	path := selection.Index()
+	return c.method(c.follow(x, path[:len(path)-1]), selection.Obj().(*types.Func), lasting)
+}
+
+// method finds the method of x that has m's name. m itself may be that of a
+// constraint or of a generic type.
+func (c *compiler) method(x value, m *types.Func, lasting bool) callee {
+	found, path, _ := types.LookupFieldOrMethod(x.typ, true, m.Pkg(), m.Name())
+	m, x = found.(*types.Func), c.follow(x, path[:len(path)-1])
+	if types.IsInterface(x.typ) {
+		return c.interfaceMethod(x, m, lasting)
+	}
+	switch wants := isA[*types.Pointer](m.Signature().Recv().Type()); {
+	case wants && !isA[*types.Pointer](x.typ):
+		x = c.reference(x)
+	case !wants && isA[*types.Pointer](x.typ):
+		x = c.deref(x)
+	}
+	f, word := callee{signature: m.Signature()}, c.word(x, lasting)
+	if declared := c.functions[m.Origin()]; declared != nil {
+		current := c.instance(declared, typeArguments(x.typ))
+		f.target = func(fr *frame) machine.Target { return machine.Target{Function: current.Load(), Env: word(fr)} }
+		return f
+	}
+	signature, code := c.signature(f.signature), c.rtype(x.typ).MethodCode(m.Name())
+	if code == nil || len(typeArguments(x.typ)) > 0 && !c.isCompiled(x.typ) {
+		c.refuse(fmt.Sprintf("the methods of %v are not compiled into this kernel; declare a type of your own instead", x.typ))
+	}
+	f.target = func(fr *frame) machine.Target { return signature.MethodTarget(fr, code, word(fr)) }
+	return f
+}
+
+// base returns the named type that a receiver is or points to.
+func base(receiver types.Type) *types.Named {
+	if isA[*types.Pointer](receiver) {
+		receiver = elem(receiver)
+	}
+	return types.Unalias(receiver).(*types.Named)
+}
+
+func typeArguments(receiver types.Type) []types.Type {
+	return slices.Collect(base(receiver).TypeArgs().Types())
+}
+
+func (c *compiler) isCompiled(receiver types.Type) bool {
+	t := c.rtype(base(receiver)).Reflect()
+	_, ok := c.types.Compiled(t.PkgPath(), t.Name())
+	return ok
+}
+
+func (c *compiler) interfaceMethod(x value, m *types.Func, lasting bool) callee {
+	f, get := callee{signature: m.Signature()}, eval[rtype.Interface](x)
+	if lasting { // the method is found when it is called, not when it is selected
+		dispatch := c.wrapper(f.signature, func(w *compiler, args []value) []value {
+			return w.invoke(w.interfaceMethod(w.fromWord(env, x.typ), m, false), args)
+		})
+		f.target = func(fr *frame) machine.Target {
+			i := get(fr)
+			notNil(i.Table)
+			return machine.Target{Function: dispatch, Env: pointer(&i)}
+		}
+		return f
+	}
+	signature := c.signature(f.signature)
+	index := slices.IndexFunc(rtype.Methods(x.typ), func(other *types.Func) bool { return other.Id() == m.Id() })
+	f.target = func(fr *frame) machine.Target {
+		i := get(fr)
+		return signature.MethodTarget(fr, (*rtype.MethodTable)(notNil(i.Table)).Code(index), i.Word)
+	}
+	return f
+}
+
+// methodExpr returns T.m, a function of type t.
+func (c *compiler) methodExpr(selection *types.Selection, t *types.Signature) value {
+	return c.funcValue(static(t, c.wrapper(t, func(w *compiler, args []value) []value {
+		return w.invoke(w.selectMethod(args[0], selection, false), args[1:])
+	})))
+}
+
+// methodCode is [rtype.Builder.MethodCode].
+func (p *Program) methodCode(receiver types.Type, m *types.Func) (byWord, byValue pointer) {
+	c := &compiler{Program: p}
+	find, signature := c.method(c.fromWord(env, receiver), m, false).target, c.signature(m.Signature())
+	byWord, err := signature.MethodCode(find, nil)
+	if byValue = byWord; err == nil && !c.rtype(receiver).Direct() {
+		byValue, err = signature.MethodCode(find, c.rtype(receiver))
+	}
+	if err != nil {
+		c.refuse(err.Error())
+	}
+	return byWord, byValue
+}

@@ -1,0 +1,170 @@
+package lower
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"reflect"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
+)
+
+// bodyFunc lowers the body of a range loop, given what each iteration yields.
+type bodyFunc func(yielded ...value) *loopBody
+
+func (c *compiler) rangeStmt(s *ast.RangeStmt, label string) {
+	x := c.expr(s.X)
+	var names []ast.Expr
+	if s.Value != nil && !isBlank(s.Value) {
+		names = []ast.Expr{s.Key, s.Value}
+	} else if s.Key != nil {
+		names = []ast.Expr{s.Key}
+	}
+	body := func(yielded ...value) *loopBody {
+		return c.loopBody(s.Body, label, func() { c.assignAll(c.targets(names), yielded[:len(names)]) })
+	}
+	switch x.typ.Underlying().(type) {
+	case *types.Signature:
+		c.rangeFunc(x, body)
+	case *types.Map:
+		c.rangeMap(x, body)
+	case *types.Chan:
+		c.rangeChan(x, body)
+	case *types.Basic:
+		if is(x.typ, types.IsString) {
+			c.rangeString(x, body)
+		} else {
+			c.rangeInt(x, func(i value) *loopBody { return body(i) })
+		}
+	default:
+		if len(names) < 2 {
+			c.rangeInt(c.length(x, false), func(i value) *loopBody { return body(i) })
+			return
+		}
+		x = c.settle(x)
+		c.rangeInt(c.length(x, false), func(i value) *loopBody { return body(i, c.index(x, i)) })
+	}
+}
+
+func isBlank(e ast.Expr) bool {
+	name, ok := ast.Unparen(e).(*ast.Ident)
+	return ok && name.Name == "_"
+}
+
+func (c *compiler) rangeInt(n value, body func(i value) *loopBody) {
+	n = c.settle(n)
+	i := c.temp(n.typ)
+	c.store(i, c.zero(n.typ))
+	if kind(n.typ) == types.Int {
+		c.countUp(i, n, false, body(i))
+		return
+	}
+	c.while(eval[bool](c.operate(boolType, token.LSS, i, n)), body(i),
+		c.capture(func() { c.update(i, token.ADD, c.constant(constant.MakeInt64(1), n.typ)) }))
+}
+
+func (c *compiler) rangeString(x value, body bodyFunc) {
+	get, index, char := eval[string](x), c.temp(intType), c.temp(runeType)
+	loop, indexAt, charAt := body(index, char), index.variable, char.variable
+	c.emit(func(fr *frame) flow {
+		for i, r := range get(fr) {
+			*(*int)(indexAt.at(fr)), *(*rune)(charAt.at(fr)) = i, r
+			if f := loop.run(fr); loop.ends(f) {
+				return loop.after(f)
+			}
+			fr.Thread.Poll()
+		}
+		return machine.Next
+	})
+}
+
+func (c *compiler) rangeMap(x value, body bodyFunc) {
+	t := x.typ.Underlying().(*types.Map)
+	k, v := c.temp(t.Key()), c.temp(t.Elem())
+	m, key, element := c.reflected(c.settle(x)), c.reflected(k), c.reflected(v)
+	loop := body(k, v)
+	c.emit(func(fr *frame) flow {
+		var entries reflect.MapIter
+		for entries.Reset(m(fr)); entries.Next(); fr.Thread.Poll() {
+			key(fr).SetIterKey(&entries)
+			element(fr).SetIterValue(&entries)
+			if f := loop.run(fr); loop.ends(f) {
+				return loop.after(f)
+			}
+		}
+		return machine.Next
+	})
+}
+
+func (c *compiler) rangeChan(x value, body bodyFunc) {
+	x = c.settle(x)
+	var received []value
+	open := c.condition(func() value {
+		received = c.receive(x)
+		return received[1]
+	})
+	c.while(open, body(received[0]), nil)
+}
+
+// iteration is the state of one loop over a function.
+type iteration struct {
+	frame *frame
+	flow  flow
+	over  runtimeError // why yield must not be called now, if it must not
+}
+
+const (
+	afterFalse runtimeError = "range function continued iteration after function for loop body returned false"
+	afterPanic runtimeError = "range function continued iteration after loop body panic"
+	afterExit  runtimeError = "range function continued iteration after whole loop exit"
+	lostPanic  runtimeError = "range function recovered a loop body panic and did not resume panicking"
+)
+
+// rangeFunc calls x with a yield function that runs the body in the loop's own
+// frame, so that return, defer and the branch statements need no translation.
+func (c *compiler) rangeFunc(x value, body bodyFunc) {
+	iterator := c.indirect(x)
+	t := iterator.signature.Params().At(0).Type().Underlying().(*types.Signature)
+	signature := c.signature(t)
+	var yielded []value
+	var deliver []func(call, fr *frame)
+	for i, slot := range signature.Params {
+		v := c.temp(t.Params().At(i).Type())
+		yielded, deliver = append(yielded, v), append(deliver, c.class(v.typ).pass(v.variable.offset, local(v.typ, slot.Offset)))
+	}
+	loop, more := body(yielded...), signature.Results[0].Offset
+	yield := &machine.Function{Wrapper: true, Body: func(call *frame) flow {
+		it := (*iteration)(call.Env)
+		if it.over != "" {
+			panic(it.over)
+		}
+		it.over = afterPanic
+		for _, pass := range deliver {
+			pass(call, it.frame)
+		}
+		it.frame.Thread = call.Thread // the iterator may yield from another goroutine
+		if f := loop.run(it.frame); loop.ends(f) {
+			it.flow, it.over = loop.after(f), afterFalse
+		} else {
+			it.over, *(*bool)(call.At(more)) = "", true
+		}
+		return machine.Next
+	}}
+	yield.SetLayout(signature.Layout())
+
+	arg := c.temp(t)
+	call, argAt := c.prepare(iterator, []value{arg}), arg.variable
+	c.emit(func(fr *frame) flow {
+		th, it := fr.Thread, &iteration{frame: fr}
+		defer func() { fr.Thread, it.over = th, afterExit }()
+		*(*pointer)(argAt.at(fr)) = signature.FuncValue(machine.Target{Function: yield, Env: pointer(it)})
+		callee := call.frame(fr)
+		th.Call(callee)
+		th.Release(callee)
+		if it.over == afterPanic {
+			panic(lostPanic)
+		}
+		return it.flow
+	})
+}

@@ -1,0 +1,145 @@
+// Package machine is the run-time support of cell code: frames and calls,
+// deferred calls and panics, goroutines, the way to and from compiled code, and
+// the means to stop all of that without ending the process.
+//
+// Values lie in memory exactly as compiled Go lays them out, so they pass between
+// cells and compiled packages without conversion.
+package machine
+
+import (
+	"go/token"
+	"reflect"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
+)
+
+// Frame is the head of one call's memory. The results follow it, then the
+// parameters, then the local variables. A variable whose address is taken lives
+// elsewhere, so nothing refers to a frame once its call has returned.
+type Frame struct {
+	Thread *Thread
+	// Env is a method's receiver, as an interface's word, or what a closure
+	// captured. Once the function has begun it is scratch space.
+	Env unsafe.Pointer
+	Pos token.Pos // the statement in progress
+
+	function  *Function
+	code      unsafe.Pointer // of a compiled method
+	caller    *Frame         // or the next in a list of deferred or free frames
+	deferred  *Frame
+	panicking *panicking // set while the deferred calls run
+}
+
+// At returns the address of the variable at an offset in fr.
+func (fr *Frame) At(offset uintptr) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(fr), offset) }
+
+// Flow says where control goes after a statement. Values above [Return] name the
+// targets of break, continue and goto within one function.
+type Flow int
+
+// The flows that every function has.
+const (
+	Next Flow = iota
+	Return
+)
+
+// Stmt runs a statement.
+type Stmt = func(*Frame) Flow
+
+// Function is code that runs in a frame.
+type Function struct {
+	Name    string
+	Body    Stmt
+	Defers  bool // the body has a defer statement
+	Finish  Stmt // if not nil, runs after the deferred calls
+	Wrapper bool // it only passes the call on, so recover and tracebacks look through it
+
+	frame *rtype.Type
+	cache uint8 // which of a thread's lists holds its free frames
+}
+
+// Layout assigns places in a frame.
+type Layout struct {
+	parts []reflect.Type
+	size  uintptr
+}
+
+// Add makes room for a variable of type t and returns its offset.
+func (l *Layout) Add(t *rtype.Type) uintptr {
+	align := uintptr(t.Align)
+	offset := (max(l.size, unsafe.Sizeof(Frame{})) + align - 1) &^ (align - 1)
+	l.parts, l.size = append(l.parts, plain(t)), offset+t.Size
+	return offset
+}
+
+// plain returns a common type with the layout of t. Package reflect keeps every
+// type it makes for ever, and this lets the frames of many cells share one.
+func plain(t *rtype.Type) reflect.Type {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Map, reflect.Chan, reflect.Func:
+		return reflect.TypeFor[unsafe.Pointer]()
+	case reflect.Slice:
+		return reflect.TypeFor[[]byte]()
+	case reflect.Interface:
+		return reflect.TypeFor[any]()
+	}
+	return t.Reflect()
+}
+
+var functionCount atomic.Uint32
+
+// SetLayout gives f its frame. It must come before the first call.
+func (f *Function) SetLayout(l Layout) {
+	f.frame = rtype.From(rtype.Record(append([]reflect.Type{reflect.TypeFor[Frame]()}, l.parts...)...))
+	f.cache = uint8(functionCount.Add(1) % cachedFunctions)
+}
+
+// Target is a function together with what it is bound to.
+type Target struct {
+	Function *Function
+	Env      unsafe.Pointer
+	code     unsafe.Pointer
+}
+
+const cachedFunctions = 32
+
+// NewFrame returns a zeroed frame for a call of t.
+func (th *Thread) NewFrame(t Target) *Frame {
+	free := &th.free[t.Function.cache%cachedFunctions]
+	fr := *free
+	if fr != nil && fr.function == t.Function {
+		*free, fr.caller = fr.caller, nil
+	} else {
+		fr = (*Frame)(rtype.New(t.Function.frame))
+	}
+	fr.function, fr.Env, fr.code = t.Function, t.Env, t.code
+	return fr
+}
+
+// Release hands back a frame whose results have been read.
+func (th *Thread) Release(fr *Frame) {
+	f := fr.function
+	rtype.Clear(f.frame, unsafe.Pointer(fr))
+	free := &th.free[f.cache%cachedFunctions]
+	if fr.function = f; *free != nil && (*free).function == f {
+		fr.caller = *free
+	}
+	*free = fr
+}
+
+// Call runs a frame whose parameters are set.
+func (th *Thread) Call(fr *Frame) {
+	if th.calls++; th.calls == 0 {
+		th.checkStack()
+	}
+	th.Poll()
+	fr.Thread, fr.caller, th.top = th, th.top, fr
+	if f := fr.function; f.Defers {
+		th.runDeferring(fr)
+	} else {
+		f.Body(fr)
+	}
+	th.top = fr.caller
+}

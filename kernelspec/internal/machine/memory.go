@@ -1,0 +1,53 @@
+package machine
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+	"time"
+)
+
+// The runtime ends the process when memory runs out, so cells are stopped short of that.
+
+const (
+	memoryInterval = 50 * time.Millisecond // between looks at the heap while a cell runs
+	small          = 64 << 20              // bytes that are allocated without a look
+	gigabyte       = 1e9
+)
+
+func limit() float64 { return 12 << 30 }
+
+// CheckAllocation returns an error if n values of a size do not fit in memory.
+func CheckAllocation(n int, size uintptr) error {
+	if need := float64(n) * float64(size); need > small {
+		return checkRoom(need)
+	}
+	return nil
+}
+
+func checkRoom(need float64) error {
+	if need <= limit() && fits(need) {
+		return nil
+	}
+	return fmt.Errorf("out of memory: this needs %.3g GB, and %.3g GB can be used", need/gigabyte, max(0, limit()-heapBytes())/gigabyte)
+}
+
+func checkHeap() error {
+	if fits(0) {
+		return nil
+	}
+	return fmt.Errorf("out of memory: the notebook holds more than the %.3g GB that can be used; set large variables to nil", limit()/gigabyte)
+}
+
+func fits(need float64) bool {
+	if heapBytes()+need > limit() {
+		runtime.GC()
+	}
+	return heapBytes()+need <= limit()
+}
+
+func heapBytes() float64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return float64(sample[0].Value.Uint64())
+}

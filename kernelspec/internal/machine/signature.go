@@ -1,0 +1,135 @@
+package machine
+
+import (
+	"reflect"
+	"runtime"
+	"slices"
+	"unsafe"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
+)
+
+// Slot is a parameter or a result in a frame.
+type Slot struct {
+	Type   *rtype.Type
+	Offset uintptr
+}
+
+// Signature says where the functions of one type have their parameters and
+// results, and carries calls of that type to and from compiled code. A variadic
+// parameter is a slice like any other.
+type Signature struct {
+	Params, Results []Slot
+
+	machine          *Machine
+	layout           Layout
+	function, method Function // call compiled code
+	template         madeFunc
+}
+
+// NewSignature returns the signature with the given parameters and results.
+func (m *Machine) NewSignature(params, results []*rtype.Type) *Signature {
+	s := &Signature{machine: m}
+	for _, t := range results {
+		s.Results = append(s.Results, Slot{t, s.layout.Add(t)})
+	}
+	for _, t := range params {
+		s.Params = append(s.Params, Slot{t, s.layout.Add(t)})
+	}
+	s.function.Body, s.method.Body = s.callCompiled(false), s.callCompiled(true)
+	s.function.SetLayout(s.layout)
+	s.method.SetLayout(s.layout)
+	s.template = *(*madeFunc)(funcPointer(reflect.MakeFunc(s.funcType(), nil)))
+	return s
+}
+
+// Layout returns the start of the frame of a function with this signature.
+func (s *Signature) Layout() Layout { return Layout{slices.Clone(s.layout.parts), s.layout.size} }
+
+// funcType returns the type of functions that take leading, then the parameters.
+func (s *Signature) funcType(leading ...reflect.Type) reflect.Type {
+	var results []reflect.Type
+	for _, p := range s.Params {
+		leading = append(leading, p.Type.Reflect())
+	}
+	for _, r := range s.Results {
+		results = append(results, r.Type.Reflect())
+	}
+	return reflect.FuncOf(leading, results, false)
+}
+
+// funcPointer returns what a variable that holds the function f contains: a
+// pointer to its code's address, which is followed by what it captured.
+func funcPointer(f reflect.Value) unsafe.Pointer { return rtype.FromAny(f.Interface()).Word }
+
+// madeFunc is what [reflect.MakeFunc] returns a pointer to.
+type madeFunc struct {
+	code      uintptr
+	stackMap  unsafe.Pointer
+	argBytes  uintptr
+	registers [2]byte
+	typ       unsafe.Pointer
+	call      func([]reflect.Value) []reflect.Value
+}
+
+// closure is a function value made by a cell. Compiled code sees the madeFunc,
+// and cell code goes straight to the target.
+type closure struct {
+	madeFunc
+	signature *Signature
+	target    Target
+}
+
+func (c *closure) fromCompiled(args []reflect.Value) []reflect.Value {
+	return c.signature.callBack(func(*Thread) Target { return c.target }, args)
+}
+
+var fromCompiledCode = codeOf(new(closure).fromCompiled)
+
+func codeOf(f func([]reflect.Value) []reflect.Value) uintptr {
+	return **(**uintptr)(unsafe.Pointer(&f))
+}
+
+// FuncValue returns t as a Go function value.
+func (s *Signature) FuncValue(t Target) unsafe.Pointer {
+	c := &closure{s.template, s, t}
+	c.call = c.fromCompiled
+	return unsafe.Pointer(c)
+}
+
+// Target returns what calling the function value f runs.
+func (s *Signature) Target(f unsafe.Pointer) Target {
+	if f != nil && *(*uintptr)(f) == s.template.code && codeOf((*madeFunc)(f).call) == fromCompiledCode {
+		return (*closure)(f).target
+	}
+	return Target{Function: &s.function, Env: f}
+}
+
+// callBack runs cell code on behalf of compiled code.
+func (s *Signature) callBack(target func(*Thread) Target, args []reflect.Value) []reflect.Value {
+	th := currentThread()
+	if th.job == nil {
+		th.enter(s.machine.current.Load(), true)
+		defer func() {
+			defer th.leave()
+			if value := recover(); value != nil {
+				if ownerRecovers() {
+					panic(value)
+				}
+				th.contain(value)
+				runtime.Goexit()
+			}
+		}()
+	}
+	fr := th.NewFrame(target(th))
+	for i, p := range s.Params {
+		p.Type.At(fr.At(p.Offset)).Set(args[i])
+	}
+	th.Call(fr)
+	results := make([]reflect.Value, len(s.Results))
+	for i, r := range s.Results {
+		results[i] = r.Type.At(r.Type.Clone(fr.At(r.Offset)))
+	}
+	th.Release(fr)
+	return results
+}

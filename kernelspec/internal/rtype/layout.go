@@ -1,0 +1,222 @@
+// Package rtype gives the types declared in cells real run-time descriptors, so
+// that compiled code (fmt, errors, sort, encoding/json, the garbage collector)
+// cannot tell them from compiled types. It also reads and writes values through
+// those descriptors.
+//
+// Package reflect can make neither named nor recursive types, nor methods. So
+// this package, alone in the project, knows how the Go runtime lays descriptors
+// out. Its tests hold that knowledge against the toolchain in use.
+package rtype
+
+import (
+	"encoding/binary"
+	"go/token"
+	"reflect"
+	"unsafe"
+)
+
+// Type is the runtime's descriptor of a type: what a [reflect.Type] points to.
+type Type struct {
+	Size       uintptr
+	ptrBytes   uintptr
+	hash       uint32
+	flags      uint8
+	Align      uint8
+	fieldAlign uint8
+	kind       uint8
+	Equal      func(p, q unsafe.Pointer) bool // nil if the type is not comparable
+	gcData     *byte
+	str        offset
+	ptrToThis  offset
+}
+
+const (
+	flagUncommon = 1 << iota
+	flagExtraStar
+	flagNamed
+	_
+	_
+	flagDirect
+)
+
+// offset stands for a pointer within a descriptor. Those made at run time are
+// keys into a table of the runtime's, which also keeps their targets alive.
+type offset int32
+
+// What follows the [Type] in the descriptors of each kind.
+type (
+	arrayType struct {
+		Type
+		elem, slice *Type
+		len         uintptr
+	}
+	chanType struct {
+		Type
+		elem *Type
+		dir  int
+	}
+	funcType struct { // its parameter and result types follow the uncommon part
+		Type
+		in, out uint16
+	}
+	interfaceType struct {
+		Type
+		pkgPath *byte
+		methods []interfaceMethod
+	}
+	mapType struct {
+		Type
+		mapLayout
+	}
+	mapLayout struct {
+		key, elem, group             *Type
+		hasher                       func(unsafe.Pointer, uintptr) uintptr
+		groupSize, slotSize, elemOff uintptr
+		mapFlags                     uint32
+	}
+	elemType struct { // pointers and slices
+		Type
+		elem *Type
+	}
+	structType struct {
+		Type
+		pkgPath *byte
+		fields  []field
+	}
+)
+
+type (
+	field struct {
+		name   *byte
+		typ    *Type
+		offset uintptr
+	}
+	interfaceMethod struct{ name, typ offset }
+	// uncommon follows the descriptor of a type that has a name or methods.
+	uncommon struct {
+		pkgPath         offset
+		count, exported uint16
+		methodsAt       uint32
+		_               uint32
+	}
+	method struct{ name, typ, byWord, byValue offset }
+)
+
+// header returns the Go type of the part of a descriptor that depends on its kind.
+func header(kind reflect.Kind) reflect.Type {
+	switch kind {
+	case reflect.Array:
+		return reflect.TypeFor[arrayType]()
+	case reflect.Chan:
+		return reflect.TypeFor[chanType]()
+	case reflect.Func:
+		return reflect.TypeFor[funcType]()
+	case reflect.Interface:
+		return reflect.TypeFor[interfaceType]()
+	case reflect.Map:
+		return reflect.TypeFor[mapType]()
+	case reflect.Pointer, reflect.Slice:
+		return reflect.TypeFor[elemType]()
+	case reflect.Struct:
+		return reflect.TypeFor[structType]()
+	}
+	return reflect.TypeFor[Type]()
+}
+
+func as[Header any](t *Type) *Header { return (*Header)(unsafe.Pointer(t)) }
+
+// From returns the descriptor of t.
+func From(t reflect.Type) *Type { return (*Type)((*Interface)(unsafe.Pointer(&t)).Word) }
+
+// Reflect returns t as package reflect knows it.
+func (t *Type) Reflect() reflect.Type {
+	return reflect.TypeOf(Interface{Table: unsafe.Pointer(t)}.Any())
+}
+
+// Kind returns the kind of t.
+func (t *Type) Kind() reflect.Kind { return reflect.Kind(t.kind) }
+
+// HasPointers reports whether the garbage collector must look into values of t.
+func (t *Type) HasPointers() bool { return t.ptrBytes != 0 }
+
+// Direct reports whether an interface holds a value of t itself, which is then
+// one pointer, and not a pointer to a copy.
+func (t *Type) Direct() bool { return t.flags&flagDirect != 0 }
+
+// FieldOffset returns where field i lies in a struct.
+func (t *Type) FieldOffset(i int) uintptr { return as[structType](t).fields[i].offset }
+
+func (t *Type) uncommon() *uncommon {
+	return (*uncommon)(unsafe.Add(unsafe.Pointer(t), header(t.Kind()).Size()))
+}
+
+func (t *Type) methods() []method {
+	if t.flags&flagUncommon == 0 || t.uncommon().count == 0 {
+		return nil
+	}
+	u := t.uncommon()
+	return unsafe.Slice((*method)(unsafe.Add(unsafe.Pointer(u), u.methodsAt)), u.count)
+}
+
+// signature returns the parameter types of a function type, then its result types.
+func (t *Type) signature() []*Type {
+	const variadic = 1 << 15
+	f := as[funcType](t)
+	n, at := f.in+f.out&^variadic, unsafe.Sizeof(*f)
+	if n == 0 {
+		return nil
+	}
+	if t.flags&flagUncommon != 0 {
+		at += unsafe.Sizeof(uncommon{})
+	}
+	return unsafe.Slice((**Type)(unsafe.Add(unsafe.Pointer(t), at)), n)
+}
+
+// MethodCode returns the code of a method of t as an interface calls it, with
+// the interface's word for a receiver. It returns nil if t has no such method.
+func (t *Type) MethodCode(name string) unsafe.Pointer {
+	for _, m := range t.methods() {
+		if decodeName(resolveName(t, m.name)) == name {
+			return resolveText(t, m.byWord)
+		}
+	}
+	return nil
+}
+
+// name is the runtime's record of an identifier or of a type's string.
+type name struct {
+	text, tag string
+	pkgPath   string // of an unexported method
+	embedded  bool
+}
+
+func (n name) encode() *byte {
+	b := append(binary.AppendUvarint([]byte{0}, uint64(len(n.text))), n.text...)
+	if token.IsExported(n.text) {
+		b[0] |= 1 << 0
+	}
+	if n.tag != "" {
+		b[0] |= 1 << 1
+		b = append(binary.AppendUvarint(b, uint64(len(n.tag))), n.tag...)
+	}
+	if n.pkgPath != "" {
+		b[0] |= 1 << 2
+		b = binary.NativeEndian.AppendUint32(b, uint32(name{text: n.pkgPath}.offset()))
+	}
+	if n.embedded {
+		b[0] |= 1 << 3
+	}
+	return &b[0]
+}
+
+func (n name) offset() offset { return register(unsafe.Pointer(n.encode())) }
+
+func decodeName(p *byte) string {
+	length, at := 0, unsafe.Pointer(p)
+	for shift, more := 0, true; more; shift += 7 {
+		at = unsafe.Add(at, 1)
+		length |= int(*(*byte)(at)&0x7f) << shift
+		more = *(*byte)(at)&0x80 != 0
+	}
+	return unsafe.String((*byte)(unsafe.Add(at, 1)), length)
+}
