@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -45,7 +46,7 @@ func ByGMR(model *gmr.Mixture, goal Goal, options ...Option) (_ *Suggestion, err
 		return nil, err
 	}
 	if len(absent) > 0 {
-		sp.note("The candidates lack %q, which were taken as unknown.", absent)
+		sp.note("The candidates lack %s, which the model took as unknown.", strings.Join(absent, ", "))
 	}
 	b, err := newMixtureBelief(model, inputs, goal, s)
 	if err != nil {

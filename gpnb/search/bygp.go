@@ -1,6 +1,8 @@
 package search
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -17,6 +19,8 @@ import (
 //
 // The value to beat is the best posterior mean at the experiments made, so that one lucky measurement does
 // not set the bar. A [Batch] is chosen one by one, each in the belief that those before it came out as predicted.
+// Unless [Using] names the acquisition function, a search that would only repeat an experiment whose
+// outcome is known asks for a margin of improvement, and says so.
 func ByGP(model *gp.Process, goal Goal, options ...Option) (_ *Suggestion, err error) {
 	defer blame(&err)
 	s, err := gather(options)
@@ -46,7 +50,7 @@ func ByGP(model *gp.Process, goal Goal, options ...Option) (_ *Suggestion, err e
 		if sp.candidates != nil {
 			next, err = suggestion.takeBestCandidate(b)
 		} else {
-			next, err = sp.maximise(task.Context(), b, b.tried, s.random)
+			next, err = suggestion.takeBestPoint(task.Context(), b, s)
 		}
 		if err == nil && i < n-1 {
 			b, err = b.believing(next, goal, s)
@@ -72,11 +76,42 @@ func (s *Suggestion) takeBestCandidate(b belief) (*table.Table, error) {
 	return x.Rows(best), nil
 }
 
+// takeBestPoint returns the best point within the bounds. Expected improvement stalls where a model is too sure
+// of itself: it asks for the same point for ever. A growing margin then sends it to where less is known.
+func (s *Suggestion) takeBestPoint(ctx context.Context, b *processBelief, set *settings) (*table.Table, error) {
+	const mostRounds = 8
+	c, bolder, margin := b.criteria[0], *b, 0.0
+	for round := 1; ; round++ {
+		next, err := s.space.maximise(ctx, &bolder, b.tried, set.random)
+		if err != nil || c.direction == 0 || set.acquisition.rank != nil {
+			return next, err
+		}
+		p, err := b.model.Output(c.output).Predict(next)
+		if err != nil {
+			return nil, err
+		}
+		known := p.NoiseKnown() && p.SD()[0] < p.NoiseSD()[0]/2
+		if known && s.space.nearlyRepeats(next.Row(0), b.tried) && round < mostRounds {
+			margin = max(4*margin, p.NoiseSD()[0])
+			bolder.criteria = []criterion{{c.aim, c.Margin(margin), c.best}}
+			continue
+		}
+		if margin > 0 && s.points.Len() == 0 {
+			s.belief = &bolder
+			s.space.note("The best point would repeat an experiment whose outcome is known, so only an improvement of %.2g or more was counted.", margin)
+		}
+		return next, nil
+	}
+}
+
 // processBelief takes the outputs of a joint process to be independent of each other at any one point.
 type processBelief struct {
 	model    *gp.Process
 	criteria []criterion
 	tried    *table.Table
+
+	// pending is, for a batch aimed at a target, the model that also believes the experiments chosen so far.
+	pending *gp.Process
 }
 
 func newProcessBelief(model *gp.Process, goal Goal, s *settings) (*processBelief, error) {
@@ -117,6 +152,17 @@ func (b *processBelief) rank(x *table.Table) ([]float64, error) {
 		for i, mean := range p.Mean() {
 			ranks[i] += c.rankOf(mean, sd[i])
 		}
+		if b.pending == nil {
+			continue
+		}
+		if p, err = b.pending.Output(c.output).Predict(x); err != nil {
+			return nil, err
+		}
+		for i, left := range p.SD() {
+			if sd[i] > 0 {
+				ranks[i] += 2 * math.Log(left/sd[i])
+			}
+		}
 	}
 	return ranks, checkRanks(ranks, b.criteria[0].Acquisition)
 }
@@ -134,23 +180,28 @@ func (b *processBelief) predict(x *table.Table) ([]result, error) {
 }
 
 // believing returns the belief after an experiment at x has come out as predicted. The mean stays as it is,
-// but the sd falls around x, and with it the reason to look there again.
+// but the sd falls around x, and with it the hope of an improvement there. A target would only seem surer
+// to be hit, so its score is instead multiplied by the share of the variance that is left.
 func (b *processBelief) believing(x *table.Table, goal Goal, s *settings) (*processBelief, error) {
+	before := cmp.Or(b.pending, b.model)
 	var observations []gp.Observations
 	for _, c := range b.criteria {
-		p, err := b.model.Output(c.output).Predict(x)
+		p, err := before.Output(c.output).Predict(x)
 		if err != nil {
 			return nil, err
 		}
 		// A trace of noise keeps the covariance positive definite however close the points come.
-		noise := math.Max(1e-3*p.SD()[0], 1e-6*priorSD(b.model, x))
+		noise := max(1e-3*p.SD()[0], 1e-6*priorSD(before, x))
 		observations = append(observations, gp.Observe(x, p.Mean()).Of(c.output).NoiseSD(noise))
 	}
-	model, err := b.model.Given(observations...)
+	after, err := before.Given(observations...)
 	if err != nil {
 		return nil, err
 	}
-	return newProcessBelief(model, goal, s)
+	if b.criteria[0].direction != 0 {
+		return newProcessBelief(after, goal, s)
+	}
+	return &processBelief{b.model, b.criteria, after.Output(b.criteria[0].output).Data().X, after}, nil
 }
 
 func priorSD(model *gp.Process, x *table.Table) float64 {

@@ -118,6 +118,31 @@ func TestBatchSpreadsOut(t *testing.T) {
 	}
 }
 
+func TestBatchForATargetSpreadsOut(t *testing.T) {
+	x := table.Grid("a", 0, 4, 5).Cross(table.Grid("b", 0, 4, 5))
+	sum := x.Derive("f", func(r table.Row) float64 { return r.Num("a") + r.Num("b") }).Col("f")
+	model := must(gp.New(cov.SE(2).Scale(25)).Given(gp.Observe(x, sum).NoiseSD(0.1)))
+	for _, goal := range []search.Goal{search.Target("f", 4), search.TargetRange("f", 3.9, 4.1)} {
+		batch := must(search.ByGP(model, goal, search.Batch(3))).Points().Sort("a")
+		a, b := batch.Col("a"), batch.Col("b")
+		for i := range a {
+			if math.Abs(a[i]+b[i]-4) > 0.15 || i > 0 && a[i]-a[i-1] < 0.3 {
+				t.Errorf("%v: got\n%v", goal, batch)
+			}
+		}
+	}
+}
+
+func TestKnownOutcomeIsNotRepeated(t *testing.T) {
+	x := table.Of("x", 0, 0, 0, 0, 0, 0, 1, 2)
+	model := must(gp.New(cov.SE(30).Scale(1000)).Given(gp.Observe(x, x.Col("x")).NoiseSD(0.05)))
+	plain := must(search.ByGP(model, search.Minimize("f"), search.Using(search.ExpectedImprovement()), search.Bounds("x", 0, 6)))
+	s := must(search.ByGP(model, search.Minimize("f"), search.Bounds("x", 0, 6)))
+	if plain.Points().Col("x")[0] > 0.01 || s.Points().Col("x")[0] < 0.06 || !strings.Contains(s.String(), "would repeat") {
+		t.Errorf("plain expected improvement gave\n%v\nand the default\n%v", plain, s)
+	}
+}
+
 func TestCandidatesThatCannotBeChosen(t *testing.T) {
 	candidates := table.Of("x", 1, 2, math.NaN(), 2, 9, 5).With("f", 9, 9, 9, 9, 9, 9)
 	s := must(search.ByGP(posterior(1, 1), search.Maximize("f"), search.Among(candidates), search.Bounds("x", 0, 6), search.Batch(3)))
@@ -129,7 +154,7 @@ func TestCandidatesThatCannotBeChosen(t *testing.T) {
 func TestFixedInput(t *testing.T) {
 	d := must(search.AtRandom(search.Bounds("x1", -5, 10), search.Bounds("x2", 0, 15), search.Batch(12))).Points().Derive("y", branin)
 	s := must(search.ByGP(must(gp.Fit(d, "y")), search.Minimize("y"), search.Fix("x2", 2.275), search.Batch(2)))
-	if !slices.Equal(s.Points().Col("x2"), []float64{2.275, 2.275}) || !strings.Contains(s.Notes()[0], `"x1"`) {
+	if !slices.Equal(s.Points().Col("x2"), []float64{2.275, 2.275}) || !strings.Contains(s.Notes()[0], "in x1;") {
 		t.Errorf("got\n%v", s)
 	}
 }

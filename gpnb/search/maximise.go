@@ -50,6 +50,17 @@ func (sp *space) maximise(ctx context.Context, b belief, tried *table.Table, ran
 	return sp.untried(sp.points(pool).Rows(bestFirst(ranks)[:len(pool)/10]...), tried).Head(1), nil
 }
 
+// nearlyRepeats reports whether a row is within a hundredth of each input's range of one that was tried.
+func (sp *space) nearlyRepeats(row table.Row, tried *table.Table) bool {
+	u := sp.unit(row)
+	for i := range tried.Len() {
+		if floats.Distance(u, sp.unit(tried.Row(i)), math.Inf(1)) < 0.01 {
+			return true
+		}
+	}
+	return false
+}
+
 // apart returns the first few points, in the given order, that are not close to one before them.
 func apart(points [][]float64, order []int) (chosen [][]float64) {
 	for _, i := range order {

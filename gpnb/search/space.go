@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -45,7 +46,7 @@ func newSpace(inputs []string, tried *table.Table, s *settings) (*space, error) 
 		sp.box = append(sp.box, r)
 	}
 	if len(assumed) > 0 {
-		sp.note("The search kept to the range of the data in %q; Bounds sets another.", assumed)
+		sp.note("The search kept to the range of the data in %s; Bounds sets another.", strings.Join(assumed, ", "))
 	}
 	return sp, nil
 }
