@@ -53,9 +53,15 @@ func Plot(what ...any) *Figure {
 			subjects = append(subjects[1:], subjects[0])
 		}
 	}
+	processes := 0
+	for _, s := range subjects {
+		if _, ok := s.value.(*gp.Process); ok {
+			processes++
+		}
+	}
 	f := &Figure{}
 	for _, s := range subjects {
-		s.under = f.chart
+		s.under, s.compared = f.chart, processes > 1 || f.chart.SeriesUsed() > 0
 		top, err := s.draw()
 		if err == nil {
 			s.markDates(top)
@@ -75,13 +81,14 @@ func Plot(what ...any) *Figure {
 type subject struct {
 	value any
 	options
-	at     *table.Table
-	ends   []float64
-	names  []string
-	given  map[string]float64
-	ys     [][]float64 // over value, which is then x
-	bandOf string      // what the legend says a band holds, if not the one output
-	under  chart.Chart // what has been drawn so far
+	at       *table.Table
+	ends     []float64
+	names    []string
+	given    map[string]float64
+	ys       [][]float64 // over value, which is then x
+	compared bool        // with another process, whose paths could not be told from its own
+	bandOf   string      // what the legend says a band holds, if not the one output
+	under    chart.Chart // what has been drawn so far
 }
 
 // detail is a set of the kinds of argument that can follow a thing.

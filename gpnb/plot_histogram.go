@@ -23,7 +23,8 @@ func (s *subject) drawHistograms(t *table.Table, names []string) (chart.Chart, e
 		if _, bare := s.value.([]float64); bare {
 			p.X.Label = ""
 		}
-		left := s.addHistogram(p, t.View(name), s.tint(chart.Style{Series: 1}), s.label)
+		bars, left := histogram(t.View(name), s.bins)
+		p.Add(bars, s.tint(chart.Style{Series: 1}), s.label)
 		if left == t.Len() && len(names) == 1 {
 			return chart.Chart{}, fmt.Errorf("every number in %q is missing or infinite", name)
 		} else if left > 0 {
@@ -40,18 +41,13 @@ func densityPanel(name string) *chart.Panel {
 	return &chart.Panel{X: chart.Axis{Label: name}, Y: chart.Axis{Label: "density", FromZero: true, Local: true}}
 }
 
-// addHistogram returns the number of values that it had to leave out.
-func (s *subject) addHistogram(p *chart.Panel, values []float64, style chart.Style, label string) int {
-	kept := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !(math.Abs(v) < 1e300) })
-	if len(kept) > 0 {
-		p.Add(histogram(kept, s.bins), style, label)
+// histogram sorts values into about so many bins of a round width; with 0, into
+// a few more than Rice's rule gives. It counts those that it has to leave out.
+func histogram(all []float64, bins int) (b chart.Bars, left int) {
+	values := slices.DeleteFunc(slices.Clone(all), func(v float64) bool { return !(math.Abs(v) < 1e300) })
+	if left = len(all) - len(values); len(values) == 0 {
+		return b, left
 	}
-	return len(values) - len(kept)
-}
-
-// histogram sorts finite values into about so many bins of a round width; with
-// 0, into as many as Rice's rule gives, and a few more for small samples.
-func histogram(values []float64, bins int) chart.Bars {
 	if bins == 0 {
 		bins = int(min(80, 4+2*math.Cbrt(float64(len(values)))))
 	}
@@ -71,10 +67,10 @@ func histogram(values []float64, bins int) chart.Bars {
 		start = low - width/2
 	}
 	bin := func(v float64) int { return max(0, int((v-start)/width+1e-9)) }
-	b := chart.Bars{Heights: make([]float64, bin(high)+1)}
+	b.Heights = make([]float64, bin(high)+1)
 	for _, v := range values {
 		b.Heights[bin(v)] += 1 / (float64(len(values)) * width)
 	}
 	b.Edges = evenly(start, start+width*float64(len(b.Heights)), len(b.Heights)+1)
-	return b
+	return b, left
 }

@@ -6,6 +6,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot/vg"
 
 	"github.com/gpnb/gpnotes/gpnb/gmr"
 	"github.com/gpnb/gpnotes/gpnb/internal/chart"
@@ -14,67 +18,97 @@ import (
 // maxAnswers is as many as there are colours that are easy to tell apart.
 const maxAnswers = 6
 
-// drawAnswers shows each free variable against the first one demanded, or the
-// variables named against each other.
+// drawAnswers shows one or two free variables against the first one demanded, more
+// of them each over its histogram, and two named ones against each other.
 func (s *subject) drawAnswers(a *gmr.Answers) (chart.Chart, error) {
 	names, err := s.among(a.Mixture().Names())
 	if err != nil {
 		return chart.Chart{}, err
 	}
 	target, free := "", slices.Clone(names)
+	var demands []string
 	for _, d := range a.Demands() {
-		if name, low, high, ok := d.Range(); ok && (low == high || target == "") {
+		if name, low, high, ok := d.Range(); ok && (low == high || target == "") && s.names == nil {
 			target = cmp.Or(target, name)
 			free = slices.DeleteFunc(free, func(n string) bool { return n == name })
 		}
+		demands = append(demands, d.String())
 	}
-	var c chart.Chart
+	var panels []*chart.Panel
+	notes := []string{"The bars hold 95% of each answer."}
 	switch {
-	case len(names) == 1 && (target == "" || target == names[0]):
-		return c, errors.New("answers need two variables to be drawn against each other")
-	case len(s.names) == 2 || (target == "" && len(names) == 2):
-		c = chart.Single(panelOf(names[0], names[1]))
+	case len(free) == 2 && target == "":
+		panels = append(panels, panelOf(free[0], free[1]))
+	case len(free) == 1 && target != "":
+		panels = append(panels, panelOf(free[0], target))
+	case len(free) == 2:
+		panels = append(panels, panelOf(free[0], target), panelOf(free[1], target), panelOf(free[0], free[1]))
 	default:
-		if target == "" || len(free) == 0 {
-			target, free = names[len(names)-1], names[:len(names)-1]
+		if len(free) == 0 {
+			free = names
 		}
-		var panels []*chart.Panel
 		for _, name := range free[:min(len(free), maxSlices)] {
-			panels = append(panels, panelOf(name, target))
+			panels = append(panels, &chart.Panel{X: chart.Axis{Label: name}, Y: chart.Axis{Bare: true, Limits: &[2]float64{0, 1}}})
 		}
-		if len(free) == 2 {
-			panels = append(panels, panelOf(free[0], free[1]))
+		if len(free) > maxSlices {
+			notes = append(notes, fmt.Sprintf("The first %d of %d variables; name others after the answers.", maxSlices, len(free)))
 		}
-		c = chart.Grid(panelsAcross(len(panels)), panels...)
 	}
-	for _, p := range c.Panels() {
-		s.addAnswers(p, a)
+	for _, p := range panels {
+		s.addDemandsAndData(p, a)
+		s.addAnswers(p, a.All()[:min(a.Len(), maxAnswers)])
 	}
-	c.Notes = []string{"The bars hold 95% of each answer."}
+	if len(demands) > 1 || panels[0].Y.Bare {
+		notes = append(notes, "Demanded: "+strings.Join(demands, "; ")+".")
+	}
 	if a.Len() > maxAnswers {
-		c.Notes = append(c.Notes, fmt.Sprintf("The %d heaviest of %d answers.", maxAnswers, a.Len()))
+		notes = append(notes, fmt.Sprintf("The %d heaviest of %d answers.", maxAnswers, a.Len()))
 	}
+	c := chart.Grid(panelsAcross(len(panels)), panels...)
+	c.Notes = notes
 	return c, nil
 }
 
-func (s *subject) addAnswers(p *chart.Panel, a *gmr.Answers) {
+func (s *subject) addDemandsAndData(p *chart.Panel, a *gmr.Answers) {
 	x, y := p.X.Label, p.Y.Label
-	if data := a.Mixture().Data(); data != nil && !s.noData {
-		p.Add(chart.Points{X: data.View(x), Y: data.View(y)}, chart.Style{Color: chart.Grey, Opacity: 0.5}, "data")
+	switch data := a.Mixture().Data(); {
+	case data == nil || s.noData:
+	case p.Y.Bare:
+		bars, _ := histogram(data.View(x), 0)
+		_, tallest := bounds(bars.Heights)
+		floats.Scale(0.95/tallest, bars.Heights)
+		p.Add(bars, backdrop, "data")
+	default:
+		p.Add(chart.Points{X: data.View(x), Y: data.View(y)}, chart.Style{Color: chart.Grey, Opacity: 0.6}, "data")
 	}
 	for _, d := range a.Demands() {
 		if name, low, high, ok := d.Range(); ok && (name == x || name == y) {
-			p.Add(chart.Rule{Vertical: name == x, From: low, To: high}, guideStyle, d.String())
+			style := guideStyle
+			if low != high {
+				style.Color, style.Opacity = chart.Orange, 0.15
+			}
+			p.Add(chart.Rule{Vertical: name == x, From: low, To: high}, style, d.String())
 		}
 	}
-	answers := a.All()[:min(a.Len(), maxAnswers)]
-	for k, answer := range answers {
-		style := s.tint(chart.Style{Series: k + 1, Size: 1.6})
-		atX, atY := answer.Values[x], answer.Values[y]
-		bars := chart.Line{X: []float64{answer.Low[x], answer.High[x], atX, atX}, Y: []float64{atY, atY, answer.Low[y], answer.High[y]}, Breaks: []int{2}}
-		p.Add(bars, style, "")
-		label := fmt.Sprintf("answer %d (%s)", k, share(answer.Weight))
-		if style.Size, style.Marker = 4, chart.Diamond; answer.Outside {
+}
+
+// addAnswers gives each answer a lane of its own where there is no y.
+func (s *subject) addAnswers(p *chart.Panel, answers []gmr.Answer) {
+	x, y := p.X.Label, p.Y.Label
+	for k, a := range answers {
+		style := s.tint(chart.Style{Series: k + 1, Size: 2})
+		atX, atY := a.Values[x], 1-float64(k+1)/float64(len(answers)+1)
+		if !p.Y.Bare {
+			atY = a.Values[y]
+			if a.Low[y] == a.High[y] { // all bars lie on one line, so each is thinner than the one beneath
+				style.Size, style.Opacity = vg.Length(min(2+2.5*float64(len(answers)-1-k), 10)), 0.55
+			} else {
+				p.Add(chart.Line{X: []float64{atX, atX}, Y: []float64{a.Low[y], a.High[y]}}, style, "")
+			}
+		}
+		p.Add(chart.Line{X: []float64{a.Low[x], a.High[x]}, Y: []float64{atY, atY}}, style, "")
+		label := fmt.Sprintf("answer %d (%s)", k, share(a.Weight))
+		if style.Size, style.Opacity, style.Marker = 4, 1, chart.Diamond; a.Outside {
 			style.Marker, label = chart.Cross, label+", outside the data"
 		}
 		p.Add(chart.Points{X: []float64{atX}, Y: []float64{atY}}, style, label)

@@ -76,12 +76,22 @@ func (s *subject) drawMixture(m *gmr.Mixture) (chart.Chart, error) {
 		err = addMeanAndModes(panels[0], m)
 	}
 	if v := m.Conditions(); len(v) > 0 && s.label == "" {
-		c.Panels()[0].Title = "given " + valuesText(v)
+		c = entitled(c, "given "+valuesText(v))
 		if m.Outside() {
 			c.Notes = append(c.Notes, "What is given lies outside the data.")
 		}
 	}
 	return c, err
+}
+
+// entitled puts a heading on a lone panel, or over several.
+func entitled(c chart.Chart, title string) chart.Chart {
+	if panels := c.Panels(); len(panels) == 1 {
+		panels[0].Title = title
+	} else {
+		c.Title = title
+	}
+	return c
 }
 
 // drawOverGrid shows the regression of the other variables on those of the grid.
@@ -134,7 +144,7 @@ func (s *subject) withConditional(joint gaussians, conditional any) (chart.Chart
 	if err != nil || len(s.given) == 0 {
 		return right, err
 	}
-	right.Panels()[0].Title = "given " + valuesText(s.given)
+	right = entitled(right, "given "+valuesText(s.given))
 	if len(joint.names) != 2 {
 		return right, nil
 	}
@@ -322,7 +332,9 @@ func (s *subject) addDensity(p *chart.Panel, g gaussians, name string, x []float
 		p.Layers = append(p.Layers, chart.Layer{Shape: chart.Line{X: x, Y: total}, Style: style, Label: s.label}, shading(x, total, style))
 	case p.Y.Bare:
 		for _, part := range parts {
-			p.Add(part.Shape, part.Style, "")
+			if _, line := part.Shape.(chart.Line); line {
+				p.Add(part.Shape, part.Style, "")
+			}
 		}
 	default:
 		p.Add(chart.Line{X: x, Y: total}, s.style(chart.Style{}), "mixture")
@@ -333,9 +345,16 @@ func (s *subject) addDensity(p *chart.Panel, g gaussians, name string, x []float
 		if p.Y.Bare {
 			label = ""
 		}
-		s.addHistogram(p, g.data.View(name), chart.Style{Color: chart.Grey, Opacity: 0.3}, label)
+		bars, _ := histogram(g.data.View(name), s.bins)
+		p.Add(bars, backdrop, label)
+		if _, tallest := bounds(bars.Heights); tallest > 0 && floats.Max(total) > 3*tallest {
+			p.Y.Limits = &[2]float64{0, 1.5 * tallest} // a component on one repeated value would flatten the rest
+		}
 	}
 }
+
+// backdrop is the style of data that lie behind a model.
+var backdrop = chart.Style{Color: chart.Grey, Opacity: 0.3}
 
 func shading(x, y []float64, style chart.Style) chart.Layer {
 	style.Opacity = 0.14

@@ -240,17 +240,21 @@ func (s *subject) addPrediction(p *chart.Panel, x []float64, rows []int, pred *g
 		of += " without noise"
 	}
 	low, high := pred.Band(s.level)
-	p.Add(chart.Band{X: x, Low: pick(low, rows), High: pick(high, rows)}, s.tint(style), s.percent()+" of "+of)
+	band := chart.Band{X: x, Low: pick(low, rows), High: pick(high, rows)}
+	if noisy {
+		band.Inside = 0.09
+	}
+	p.Add(band, s.tint(style), s.percent()+" of "+of)
 	if noisy {
 		low, high = pred.ObservationBand(s.level)
-		style.Opacity = 0.09
+		style.Opacity = band.Inside
 		p.Add(chart.Band{X: x, Low: pick(low, rows), High: pick(high, rows)}, s.tint(style), s.percent()+" of new observations")
 	}
 }
 
 func (s *subject) addPaths(panel *chart.Panel, p *gp.Process, d *domain, name string) error {
 	n, x := s.paths, d.points[name]
-	if n < 0 && d.whole() && len(p.Data().Y) <= fewRows && s.level > 0 {
+	if n < 0 && d.whole() && len(p.Data().Y) <= fewRows && s.level > 0 && !s.compared {
 		n = 3
 	}
 	if n <= 0 {

@@ -74,6 +74,7 @@ func (s *subject) drawScoreMap(next *search.Suggestion, d *domain) (chart.Chart,
 
 func (s *subject) drawScoreCurves(next *search.Suggestion, d *domain) (chart.Chart, error) {
 	var panels []*chart.Panel
+	var scores []float64
 	for _, name := range d.along {
 		x := distinct(append(d.points[name], d.held[name]))
 		score, err := next.Score(d.complete(table.Of(name, x...)))
@@ -82,11 +83,14 @@ func (s *subject) drawScoreCurves(next *search.Suggestion, d *domain) (chart.Cha
 		}
 		p := panelOf(name, next.Criterion())
 		p.Add(chart.Line{X: x, Y: score}, chart.Style{Color: chart.Green}, "")
-		if low, high := bounds(score); low >= 0 && low < high/2 {
-			p.Y.FromZero = true
-			p.Layers = append(p.Layers, shading(x, score, chart.Style{Color: chart.Green}))
+		panels, scores = append(panels, p), append(scores, score...)
+	}
+	// An improvement or a probability stands on zero; a confidence bound need not.
+	if low, high := bounds(scores); low >= 0 && low < high/2 {
+		for _, p := range panels {
+			curve, _ := p.Layers[0].Shape.(chart.Line)
+			p.Y.FromZero, p.Layers = true, append(p.Layers, shading(curve.X, curve.Y, p.Layers[0].Style))
 		}
-		panels = append(panels, p)
 	}
 	c := chart.Grid(panelsAcross(len(panels)), panels...)
 	if model := next.Process(); model != nil && len(panels) == 1 {

@@ -35,7 +35,8 @@ func (s *subject) drawTable(t *table.Table) (chart.Chart, error) {
 	case len(names) > 2 && s.form == usualForm:
 		return pairPlot(names, func(p *chart.Panel, x, y string) {
 			if y == "" {
-				s.addHistogram(p, t.View(x), chart.Style{Color: chart.Grey}, "")
+				bars, _ := histogram(t.View(x), 0)
+				p.Add(bars, chart.Style{Color: chart.Grey}, "")
 			} else {
 				s.addGroups(p, t.View(x), t.View(y), groups)
 			}

@@ -91,7 +91,11 @@ func (c Chart) SeriesUsed() (n int) {
 // p keeps its own title and labels where it has them.
 func (p *Panel) Overlay(q *Panel) {
 	for _, l := range q.Layers {
-		if !slices.ContainsFunc(p.Layers, func(k Layer) bool { return reflect.DeepEqual(k, l) }) {
+		_, points := l.Shape.(Points)
+		same := func(k Layer) bool {
+			return k.Label == l.Label && (k.Style == l.Style || (points && l.Label != "")) && reflect.DeepEqual(k.Shape, l.Shape)
+		}
+		if !slices.ContainsFunc(p.Layers, same) {
 			p.Layers = append(p.Layers, l)
 		}
 	}

@@ -43,10 +43,27 @@ func (c Chart) entries() []Layer {
 	return entries
 }
 
+// newLegend uses as few lines as fit the room, and makes them about equally long.
 func newLegend(c Chart, room vg.Length) legend {
+	entries := c.entries()
+	for i, e := range entries {
+		entries[i].Label = wrap(keyStyle, e.Label, room-keyWidth-keyGap, 1)
+	}
+	lines := inLines(entries, room)
+	for len(lines) > 1 && room > 0 {
+		room -= 20
+		narrower := inLines(entries, room)
+		if len(narrower) > len(lines) {
+			break
+		}
+		lines = narrower
+	}
+	return lines
+}
+
+func inLines(entries []Layer, room vg.Length) legend {
 	var lines legend
-	for _, e := range c.entries() {
-		e.Label = wrap(keyStyle, e.Label, room-keyWidth-keyGap, 1)
+	for _, e := range entries {
 		if last := len(lines) - 1; last >= 0 && lineLength(lines[last])+entryGap+lineLength([]Layer{e}) <= room {
 			lines[last] = append(lines[last], e)
 		} else {

@@ -100,7 +100,10 @@ func (l Loop) key(c draw.Canvas, s Style) {
 }
 
 // Band is the area between two curves.
-type Band struct{ X, Low, High []float64 }
+type Band struct {
+	X, Low, High []float64
+	Inside       float64 // the opacity of a wider band around this one, which its key has to match
+}
 
 const bandOpacity = 0.2
 
@@ -132,8 +135,8 @@ func (b Band) draw(f *frame, s Style) {
 	f.fillMany(s.paint(bandOpacity), runs)
 }
 
-func (Band) key(c draw.Canvas, s Style) {
-	c.SetColor(s.paint(bandOpacity))
+func (b Band) key(c draw.Canvas, s Style) {
+	c.SetColor(s.paint(1 - (1-bandOpacity)*(1-b.Inside)))
 	c.Fill(c.Rectangle.Path())
 }
 

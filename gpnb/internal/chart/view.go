@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"reflect"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -29,15 +30,26 @@ func widestLabel(style text.Style, ticks []plot.Tick) (width vg.Length) {
 func (v *view) wrapAcross(width vg.Length) {
 	p := v.plot
 	p.Title.Text = wrap(p.Title.TextStyle, p.Title.Text, width, 2)
-	p.X.Label.Text = wrap(p.X.Label.TextStyle, p.X.Label.Text, width, 2)
+	fitLabel(&p.X, width+8)
 	v.xTicks = ticksFor(&p.X, width, true)
 }
 
 // wrapUp fits the y axis to the frame's height.
 func (v *view) wrapUp(height vg.Length) {
 	y := &v.plot.Y
-	y.Label.Text = wrap(y.Label.TextStyle, y.Label.Text, height+12, 2)
+	fitLabel(y, height+12)
 	v.yTicks = ticksFor(y, height, false)
+}
+
+// fitLabel wraps an axis's label, and first makes it smaller if a word would be cut.
+func fitLabel(a *plot.Axis, length vg.Length) {
+	style := &a.Label.TextStyle
+	for word := range strings.FieldsSeq(a.Label.Text) {
+		if width := style.Width(word); width > length {
+			style.Font.Size = max(10, 0.99*style.Font.Size*length/width)
+		}
+	}
+	a.Label.Text = wrap(*style, a.Label.Text, length, 2)
 }
 
 func (v *view) roomAbove() vg.Length {
@@ -61,8 +73,10 @@ func (v *view) roomLeft() vg.Length {
 }
 
 func (v *view) roomRight(last bool) vg.Length {
-	if v.colors != nil {
-		return v.colors.width() + 2*gap
+	if v.colors != nil && last {
+		return v.colors.width()
+	} else if v.colors != nil {
+		return v.colors.width() + 6*gap
 	}
 	overhang := widestLabel(v.plot.X.Tick.Label, v.xTicks) / 2
 	if last {
