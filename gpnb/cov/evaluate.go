@@ -10,9 +10,9 @@ import (
 
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
-	"github.com/gpnb/gpnotes/gpnb/internal/memory"
 	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
+	"github.com/gpnb/gpnotes/internal/memory"
 )
 
 var level = gram.Channel{Slope: gram.Level}

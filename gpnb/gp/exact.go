@@ -10,7 +10,7 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
-	"github.com/gpnb/gpnotes/gpnb/internal/memory"
+	"github.com/gpnb/gpnotes/internal/memory"
 )
 
 // exact conditions on every observation, through the Cholesky factor of K + N.

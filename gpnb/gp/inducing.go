@@ -8,8 +8,8 @@ import (
 
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
-	"github.com/gpnb/gpnotes/gpnb/internal/memory"
 	"github.com/gpnb/gpnotes/gpnb/table"
+	"github.com/gpnb/gpnotes/internal/memory"
 )
 
 // inducing is a request for inducing points: a number of them, or the points.

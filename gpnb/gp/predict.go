@@ -10,10 +10,10 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
-	"github.com/gpnb/gpnotes/gpnb/internal/memory"
 	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
 	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
+	"github.com/gpnb/gpnotes/internal/memory"
 )
 
 // query is what a process predicts, at some points.

@@ -11,8 +11,8 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
-	"github.com/gpnb/gpnotes/gpnb/internal/memory"
 	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
+	"github.com/gpnb/gpnotes/internal/memory"
 )
 
 // sparse is Titsias's variational approximation. With Kzz = UᵀU at the inducing

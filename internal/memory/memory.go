@@ -10,16 +10,19 @@ import (
 
 var installed = sync.OnceValue(physical)
 
-// Check returns an error if that many float64 would take more than three quarters
-// of the machine's memory, or of GOMEMLIMIT. Its text continues a sentence whose
-// subject is the work.
+// Limit returns the bytes that one piece of work may take: three quarters of the
+// machine's memory, or of GOMEMLIMIT.
+func Limit() float64 { return 0.75 * min(installed(), float64(debug.SetMemoryLimit(-1))) }
+
+// Check returns an error if that many float64 would take more than [Limit]. Its
+// text continues a sentence whose subject is the work.
 func Check(numbers float64) error {
 	const gigabyte = 1e9
 	need := 8 * numbers
 	if need < 16e6 {
 		return nil
 	}
-	if limit := 0.75 * min(installed(), float64(debug.SetMemoryLimit(-1))); need > limit {
+	if limit := Limit(); need > limit {
 		return fmt.Errorf("needs %.3g GB of memory, and %.3g GB can be used", need/gigabyte, limit/gigabyte)
 	}
 	return nil
