@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from kernel_fixture import running_kernel
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -21,3 +22,10 @@ def gpnb(tmp_path_factory):
         patch.setenv("JUPYTER_PATH", str(prefix / "share" / "jupyter"))
         patch.setenv("JUPYTER_RUNTIME_DIR", str(prefix / "runtime"))
         yield binary
+
+
+@pytest.fixture
+def kernel(gpnb):
+    """A fresh kernel, as kernel_fixture.running_kernel describes it."""
+    with running_kernel() as running:
+        yield running

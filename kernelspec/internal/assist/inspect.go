@@ -68,14 +68,11 @@ func (s *site) objectOf(e ast.Expr) types.Object {
 			return obj
 		}
 		// A name that is being declared was cut off from its type; an earlier cell may have it.
-		for _, obj := range slices.Backward(s.visible()) {
-			if obj.Name() == e.Name && obj.Type() != types.Typ[types.Invalid] {
+		for _, obj := range s.visible() {
+			_, typeless := obj.(*types.PkgName)
+			if obj.Name() == e.Name && (typeless || obj.Parent() == types.Universe || obj.Type() != types.Typ[types.Invalid]) {
 				return obj
 			}
-		}
-		_, obj := s.scope().LookupParent(e.Name, token.NoPos)
-		if _, ok := obj.(*types.PkgName); ok {
-			return obj
 		}
 	case *ast.SelectorExpr:
 		for _, member := range s.members(e.X) {
@@ -92,6 +89,8 @@ func (s *site) objectOf(e ast.Expr) types.Object {
 func (s *site) declaration(obj types.Object) string {
 	text := types.ObjectString(obj, Qualifier(s.pkg))
 	switch obj := obj.(type) {
+	case *types.Builtin:
+		return builtins[obj.Name()]
 	case *types.Const:
 		return text + " = " + obj.Val().String()
 	case *types.TypeName:
