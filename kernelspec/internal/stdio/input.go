@@ -52,7 +52,8 @@ func (in *input) answer(ctx context.Context, ask func(context.Context) (string, 
 			if line, err := ask(ctx); err != nil || line == endOfFile {
 				in.endRead()
 			} else {
-				go in.w.WriteString(line + "\n") // a long line fills the pipe, and may never be read
+				w := in.w
+				go func() { _, _ = w.WriteString(line + "\n") }() // a long line fills the pipe, and may never be read
 			}
 		}
 		select {
@@ -107,6 +108,6 @@ func probeWaits() bool {
 }
 
 func (in *input) close() {
-	_ = in.w.Close() // ends any read
-	go in.r.Close()  // may wait for that read
+	discard(in.w)    // ends any read
+	go discard(in.r) // may wait for that read
 }

@@ -33,7 +33,7 @@ func (r *reader) readNow(buffer []byte) (n int, open bool) {
 // whenReadable calls drain whenever there may be something to read, until the file is closed.
 func (r *reader) whenReadable(drain func() (got bool)) {
 	_ = r.raw.Read(func(uintptr) bool { // the error is that the file was closed
-		for drain() { //nolint:revive // the condition does the work
+		for drain() {
 		}
 		return false
 	})
@@ -71,12 +71,12 @@ func (in *input) empty() bool {
 // terminal. Readers that wrap os.Stdin go on working.
 func (in *input) endRead() {
 	old := in.w
-	defer old.Close()
+	defer discard(old)
 	r, w, err := blockingPipe()
 	if err != nil {
 		return // then every read ends
 	}
-	defer r.Close()
+	defer discard(r)
 	in.w = w
 	if fd := int(in.r.Fd()); unix.Dup2(int(r.Fd()), fd) == nil {
 		unix.CloseOnExec(fd)

@@ -117,9 +117,12 @@ func (s *Streams) drain(p *pipe) (got bool) {
 }
 
 func (p *pipe) closeReader() {
-	go p.r.file.Close() // waits for whenReadable, which may be waiting for our caller's lock
+	go discard(p.r.file) // waits for whenReadable, which may be waiting for our caller's lock
 	p.r = nil
 }
+
+// discard closes one end of a pipe, which a cell may have closed already.
+func discard(end *os.File) { _ = end.Close() }
 
 // Close brings back the streams from before.
 func (s *Streams) Close() {
@@ -132,7 +135,7 @@ func (s *Streams) Close() {
 	for i := range s.pipes {
 		if p := &s.pipes[i]; p.r != nil {
 			p.closeReader()
-			_ = p.w.Load().Close() // a cell may have closed it
+			discard(p.w.Load())
 		}
 	}
 }

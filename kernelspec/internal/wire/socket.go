@@ -14,7 +14,7 @@ import (
 )
 
 // maxPeers is the number of connections to one socket. When it is reached, the
-// oldest that has shown no sign of being a client makes room.
+// oldest that has shown no sign of being a client makes room, or else the newest.
 const maxPeers = 256
 
 // socket accepts peers and serves each in a goroutine of its own.
@@ -41,27 +41,24 @@ func (s *socket) accept() {
 			time.Sleep(50 * time.Millisecond)
 			continue
 		}
-		if p := newPeer(conn); s.add(p) {
-			go s.serve(p)
-		} else {
-			p.close(time.Now())
-		}
+		p := newPeer(conn)
+		s.add(p)
+		go s.serve(p)
 	}
 }
 
-func (s *socket) add(p *peer) bool {
+func (s *socket) add(p *peer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.peers) == maxPeers {
 		i := slices.IndexFunc(s.peers, func(p *peer) bool { _, ok := s.regulars[p]; return !ok })
 		if i < 0 {
-			return false
+			i = len(s.peers) - 1
 		}
 		s.peers[i].close(time.Now())
 		s.peers = slices.Delete(s.peers, i, i+1)
 	}
 	s.peers = append(s.peers, p)
-	return true
 }
 
 func (s *socket) serve(p *peer) {
