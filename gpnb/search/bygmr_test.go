@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/gpnb/gpnotes/gpnb/gmr"
+	"github.com/gpnb/gpnotes/gpnb/gp"
 	"github.com/gpnb/gpnotes/gpnb/search"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -53,20 +54,39 @@ func blends() *table.Table {
 	return d.Derive("y", func(r table.Row) float64 { return blendStrength(r) + 0.1*random.NormFloat64() })
 }
 
-func TestRecipesKeepBoundsAndRelations(t *testing.T) {
-	mix := must(gmr.Fit(blends()))
+func TestRecipesKeepBoundsAndSums(t *testing.T) {
+	mix, process := must(gmr.Fit(blends())), must(gp.Fit(blends(), "y"))
+	where := []search.Option{
+		search.Bounds("a", 0, 0.5), search.Bounds("b", 0.2, 1), search.Bounds("c", 0, 1), search.Fix("heat", 70), search.Batch(5),
+	}
+	stated := append(slices.Clip(where), search.SumTo(1, "a", "b", "c"))
+	suggestions := []*search.Suggestion{
+		must(search.AtRandom(stated...)),
+		must(search.ByGP(process, search.Maximize("y"), stated...)),
+		must(search.ByGMR(mix, search.Maximize("y"), stated...)),
+	}
 	for _, goal := range []search.Goal{search.Target("y", 17), search.TargetRange("y", 30, 40), search.Maximize("y"), search.Minimize("y")} {
-		s := must(search.ByGMR(mix, goal, search.Bounds("a", 0, 0.5), search.Bounds("b", 0.2, 1), search.Fix("heat", 70), search.Batch(5)))
-		x := s.Points()
-		if x.Len() != 5 {
-			t.Errorf("%v: got\n%v", goal, s)
+		suggestions = append(suggestions, must(search.ByGMR(mix, goal, where...)), must(search.ByGP(process, goal, where...)))
+	}
+	for _, s := range suggestions {
+		kept := s.Points().Filter(func(r table.Row) bool {
+			a, b, c := r.Num("a"), r.Num("b"), r.Num("c")
+			return a >= 0 && a <= 0.5 && b >= 0.2 && c >= 0 && math.Abs(a+b+c-1) < 1e-9 && r.Num("heat") == 70
+		})
+		if kept.Len() != 5 {
+			t.Errorf("only %d good recipes in\n%v", kept.Len(), s)
 		}
-		for i := range x.Len() {
-			a, b, c := x.Row(i).Num("a"), x.Row(i).Num("b"), x.Row(i).Num("c")
-			if a < 0 || a > 0.5 || b < 0.2 || c < 0 || math.Abs(a+b+c-1) > 1e-9 || x.Row(i).Num("heat") != 70 {
-				t.Errorf("%v: recipe %d of\n%v", goal, i, x.CSV())
-			}
-		}
+	}
+}
+
+func TestRoundedPercentagesAreABlend(t *testing.T) {
+	d := blends()
+	for _, name := range []string{"a", "b", "c"} {
+		d = d.Derive(name, func(r table.Row) float64 { return math.Round(100 * r.Num(name)) })
+	}
+	best := must(search.ByGP(must(gp.Fit(d, "y")), search.Maximize("y"))).Points().Row(0)
+	if sum := best.Num("a") + best.Num("b") + best.Num("c"); math.Abs(sum-100) > 1e-9 {
+		t.Errorf("the parts sum to %g", sum)
 	}
 }
 
@@ -80,8 +100,11 @@ func TestRecipesHitTheTarget(t *testing.T) {
 }
 
 func TestConflictingBoundsAreNamed(t *testing.T) {
-	_, err := search.ByGMR(must(gmr.Fit(blends())), search.Maximize("y"), search.Bounds("a", 0.7, 1), search.Bounds("b", 0.7, 1))
-	if err == nil || !strings.Contains(err.Error(), "0.7") {
+	a, b := search.Bounds("a", 0.7, 1), search.Bounds("b", 0.7, 1)
+	if _, err := search.ByGMR(must(gmr.Fit(blends())), search.Maximize("y"), a, b); err == nil || !strings.Contains(err.Error(), "0.7") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := search.ByGP(must(gp.Fit(blends(), "y")), search.Maximize("y"), a, b); err == nil || !strings.Contains(err.Error(), "a + b + c = 1") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -38,6 +38,9 @@ func ByGP(model *gp.Process, goal Goal, options ...Option) (_ *Suggestion, err e
 		return nil, err
 	}
 	sp, err := newSpace(model.Inputs(), b.tried, s)
+	if err == nil && sp.candidates == nil && b.tried != nil {
+		err = sp.keepBlendsOf(b.tried)
+	}
 	if err != nil {
 		return nil, err
 	}

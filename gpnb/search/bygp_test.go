@@ -25,7 +25,8 @@ func must[T any](value T, err error) T {
 
 func branin(r table.Row) float64 {
 	x, y := r.Num("x1"), r.Num("x2")
-	return math.Pow(y-5.1*x*x/(4*math.Pi*math.Pi)+5*x/math.Pi-6, 2) + 10*(1-1/(8*math.Pi))*math.Cos(x) + 10
+	valley := y - 5.1*x*x/(4*math.Pi*math.Pi) + 5*x/math.Pi - 6
+	return valley*valley + 10*(1-1/(8*math.Pi))*math.Cos(x) + 10
 }
 
 func TestBranin(t *testing.T) {

@@ -20,6 +20,7 @@ type Option struct{ apply func(*settings) error }
 type settings struct {
 	bounded     []string // in the order given
 	bounds      map[string]interval
+	blends      []blend
 	candidates  *table.Table
 	batch       int
 	acquisition Acquisition
@@ -72,6 +73,24 @@ func Bounds(input string, lo, hi float64) Option {
 
 // Fix holds an input at one value.
 func Fix(input string, value float64) Option { return Bounds(input, value, value) }
+
+// SumTo makes some inputs add up to a total, as the fractions of a blend do. An input can be in one such sum.
+// A sum that holds throughout a model's data is kept without being stated.
+func SumTo(total float64, inputs ...string) Option {
+	b := blend{slices.Clone(inputs), total}
+	return Option{func(s *settings) error {
+		if !finite(total) || len(b.names) < 2 {
+			return fmt.Errorf("SumTo needs a finite total and two inputs or more; got %v", b)
+		}
+		for i, name := range b.names {
+			if inBlend(s.blends, name) || slices.Contains(b.names[:i], name) {
+				return fmt.Errorf("%q is named twice in SumTo; for overlapping sums, list recipes for Among", name)
+			}
+		}
+		s.blends = append(s.blends, b)
+		return nil
+	}}
+}
 
 // Among chooses from the rows of a table, passing over those that the model has already seen.
 // It serves whole numbers, stock recipes, and any constraint that bounds cannot state.

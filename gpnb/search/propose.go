@@ -17,7 +17,7 @@ func (b *mixtureBelief) propose(task *progress.Task, sp *space, s *settings) (*t
 	if sp.isPoint() {
 		return sp.points(latinHypercube(1, len(sp.inputs), s.random)), nil
 	}
-	answers, err := b.solve(sp.inputs, sp.box)
+	answers, err := b.solve(sp, sp.box)
 	if err != nil {
 		return nil, err
 	}
@@ -45,13 +45,16 @@ func (b *mixtureBelief) propose(task *progress.Task, sp *space, s *settings) (*t
 }
 
 // solve runs the mixture backwards, from the goal to inputs within a box.
-func (b *mixtureBelief) solve(inputs []string, box []interval) (*gmr.Answers, error) {
+func (b *mixtureBelief) solve(sp *space, box []interval) (*gmr.Answers, error) {
 	var demands []gmr.Demand
 	for _, c := range b.criteria {
 		lo, hi := c.wanted()
 		demands = append(demands, gmr.Between(c.output, lo, hi))
 	}
-	for j, name := range inputs {
+	for _, blend := range sp.blends {
+		demands = append(demands, gmr.SumTo(blend.total, blend.names...))
+	}
+	for j, name := range sp.inputs {
 		demands = append(demands, gmr.Between(name, box[j].lo, box[j].hi))
 	}
 	return b.model.Solve(demands...)
@@ -68,7 +71,7 @@ func (b *mixtureBelief) feasibleNear(sp *space, draw table.Row) *table.Table {
 				near[j] = interval{r.at(share - reach), r.at(share + reach)}
 			}
 		}
-		if answers, err := b.solve(sp.inputs, near); err == nil {
+		if answers, err := b.solve(sp, near); err == nil {
 			return answers.Points().Select(sp.inputs...).Head(1)
 		}
 	}

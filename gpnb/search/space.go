@@ -16,6 +16,7 @@ import (
 type space struct {
 	inputs     []string
 	box        []interval
+	blends     []blend
 	candidates *table.Table // nil within bounds
 	open       []int        // the candidates that can be chosen
 	notes      []string
@@ -23,9 +24,13 @@ type space struct {
 
 // newSpace returns the space over some inputs. tried has the experiments made so far, and may be nil.
 func newSpace(inputs []string, tried *table.Table, s *settings) (*space, error) {
-	for _, name := range s.bounded {
+	constrained := slices.Clone(s.bounded)
+	for _, b := range s.blends {
+		constrained = append(constrained, b.names...)
+	}
+	for _, name := range constrained {
 		if !slices.Contains(inputs, name) {
-			return nil, fmt.Errorf("there are bounds for %q, but the inputs are %q", name, inputs)
+			return nil, fmt.Errorf("there is a bound or a sum for %q, but the inputs are %q", name, inputs)
 		}
 	}
 	if len(inputs) == 0 {
@@ -44,6 +49,11 @@ func newSpace(inputs []string, tried *table.Table, s *settings) (*space, error) 
 			r, assumed = rangeOf(tried.View(name)), append(assumed, name)
 		}
 		sp.box = append(sp.box, r)
+	}
+	for _, b := range s.blends {
+		if err := sp.keep(b); err != nil {
+			return nil, err
+		}
 	}
 	if len(assumed) > 0 {
 		sp.note("The search kept to the range of the data in %s; Bounds sets another.", strings.Join(assumed, ", "))
@@ -66,7 +76,8 @@ func (sp *space) openCandidates(tried *table.Table, s *settings) error {
 		switch key := sp.key(row); {
 		case slices.ContainsFunc(sp.inputs, func(name string) bool { return !finite(row.Num(name)) }):
 			incomplete++
-		case slices.ContainsFunc(s.bounded, func(name string) bool { return !s.bounds[name].holds(row.Num(name)) }):
+		case slices.ContainsFunc(s.bounded, func(name string) bool { return !s.bounds[name].holds(row.Num(name)) }),
+			slices.ContainsFunc(s.blends, func(b blend) bool { return !b.holds(row) }):
 			beyond++
 		case seen[key]:
 			repeated++
@@ -143,6 +154,12 @@ func (sp *space) untried(x, tried *table.Table) *table.Table {
 
 // points returns the table of points given in the unit cube.
 func (sp *space) points(unit [][]float64) *table.Table {
+	if len(sp.blends) > 0 {
+		unit = slices.Clone(unit)
+		for i, u := range unit {
+			unit[i] = sp.balance(u)
+		}
+	}
 	columns := make([]table.Column, len(sp.inputs))
 	values := make([]float64, len(unit))
 	for j, name := range sp.inputs {
