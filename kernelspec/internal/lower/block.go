@@ -6,34 +6,18 @@ import (
 	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
 )
 
-// block is a sequence of lowered statements.
-type block []step
-
-type step struct {
-	run machine.Stmt
-	pos token.Pos
-}
-
-func (b block) run(fr *frame) flow {
-	for _, s := range b {
-		fr.Pos = s.pos
-		if f := s.run(fr); f != machine.Next {
-			return f
-		}
-	}
-	return machine.Next
-}
+type block = machine.Block
 
 // inline returns b as part of an expression, which has no position of its own.
-func (b block) inline() func(*frame) {
+func inline(b block) func(*frame) {
 	return func(fr *frame) {
 		for _, s := range b {
-			s.run(fr)
+			s.Run(fr)
 		}
 	}
 }
 
-func (c *compiler) emit(s machine.Stmt) { c.out = append(c.out, step{s, c.pos}) }
+func (c *compiler) emit(s machine.Stmt) { c.out = append(c.out, machine.Step{Run: s, Pos: c.pos}) }
 
 // do emits a statement after which control always goes on.
 func (c *compiler) do(f func(*frame)) {
@@ -66,7 +50,7 @@ func (c *compiler) condition(lower func() value) func(*frame) bool {
 	calls, pos := c.capture(func() { v = lower() }), c.pos
 	test := eval[bool](v)
 	return func(fr *frame) bool {
-		calls.run(fr)
+		calls.Run(fr)
 		fr.Pos = pos
 		return test(fr)
 	}

@@ -131,6 +131,10 @@ func (c *compiler) length(x value, capacity bool) value {
 	if capacity {
 		return c.part(x, intType, capOffset)
 	}
+	if e := x.element; e != nil && isA[*types.Slice](x.typ) && e.slice.isVariable() && e.index.isVariable() {
+		row := placeOf[rtype.Slice](x)
+		return computed(intType, func(fr *frame) int { return row.direct(fr).Len })
+	}
 	return c.part(x, intType, lenOffset)
 }
 

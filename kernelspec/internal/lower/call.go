@@ -13,8 +13,9 @@ import (
 type callee struct {
 	signature *types.Signature
 	target    func(*frame) machine.Target
-	compiled  pointer // the function value, if it is a compiled function
-	math      any     // the function, if it is one of package math
+	declared  *instance // if it is a function declared in a cell
+	compiled  pointer   // the function value, if it is a compiled function
+	math      any       // the function, if it is one of package math
 }
 
 func (c *compiler) callee(e ast.Expr, lasting bool) callee {
@@ -121,45 +122,81 @@ func (c *compiler) arguments(e *ast.CallExpr, t *types.Signature) []value {
 
 // pending is a call whose frame can be made.
 type pending struct {
-	target func(*frame) machine.Target
-	args   []func(fr, callee *frame)
+	target   func(*frame) machine.Target
+	declared *instance
+	args     transfer
 }
 
 func (c *compiler) prepare(f callee, args []value) *pending {
-	p := &pending{target: f.target}
+	p := &pending{target: f.target, declared: f.declared}
 	for i, slot := range c.signature(f.signature).Params {
-		p.args = append(p.args, c.class(args[i].typ).pass(slot.Offset, args[i]))
+		c.addToTransfer(&p.args, slot.Offset, args[i])
 	}
 	return p
 }
 
 func (p *pending) frame(fr *frame) *frame {
-	callee := fr.Thread.NewFrame(p.target(fr))
-	for _, pass := range p.args {
-		pass(fr, callee)
+	var target machine.Target
+	if p.declared != nil {
+		target.Function = p.declared.Load()
+	} else {
+		target = p.target(fr)
 	}
+	callee := fr.Thread.NewFrame(target)
+	p.args.copyWords(fr, callee)
+	p.args.copyRest(fr, callee)
 	return callee
 }
 
 // invoke emits a call and returns the temporaries that hold its results.
 func (c *compiler) invoke(f callee, args []value) (results []value) {
-	call := c.prepare(f, args)
-	var collect []func(callee, fr *frame)
+	call, collect := c.prepare(f, args), new(transfer)
 	for i, slot := range c.signature(f.signature).Results {
 		t := f.signature.Results().At(i).Type()
 		results = append(results, c.temp(t))
-		collect = append(collect, c.class(t).pass(results[i].variable.offset, local(t, slot.Offset)))
+		c.addToTransfer(collect, results[i].variable.offset, local(t, slot.Offset))
 	}
 	c.emit(func(fr *frame) flow {
 		th, callee := fr.Thread, call.frame(fr)
 		th.Call(callee)
-		for _, take := range collect {
-			take(callee, fr)
-		}
+		collect.copyWords(callee, fr)
+		collect.copyRest(callee, fr)
 		th.Release(callee)
 		return machine.Next
 	})
 	return results
+}
+
+// transfer puts values of one frame into another. Its two halves are apart so
+// that each is small enough to be inlined.
+type transfer struct {
+	words []wordCopy // the variables that are 8-byte numbers
+	rest  []func(from, to *frame)
+}
+
+type wordCopy struct {
+	from variable
+	to   uintptr
+}
+
+func (c *compiler) addToTransfer(t *transfer, offset uintptr, v value) {
+	if v.isVariable() && is(v.typ, types.IsInteger|types.IsFloat) && c.rtype(v.typ).Size == 8 {
+		t.words = append(t.words, wordCopy{v.variable, offset})
+	} else {
+		t.rest = append(t.rest, c.class(v.typ).pass(offset, v))
+	}
+}
+
+func (t *transfer) copyWords(from, to *frame) {
+	for _, w := range t.words {
+		*(*uint64)(to.At(w.to)) = *(*uint64)(w.from.at(from))
+	}
+}
+
+func (t *transfer) copyRest(from, to *frame) {
+	for _, pass := range t.rest {
+		pass(from, to)
+	}
 }
 
 // later lowers the call of a go or defer statement.

@@ -45,17 +45,29 @@ var basicClasses = [...]basicClass{
 type scalar[T any] struct{}
 
 func (scalar[T]) store(to, from value) machine.Stmt {
-	get, at, address := eval[T](from), to.variable, to.address
-	if address != nil {
+	get, source, at, target := eval[T](from), from.variable, to.variable, placeOf[T](to)
+	switch {
+	case to.isVariable() && from.isVariable():
+		return func(fr *frame) flow {
+			*(*T)(at.at(fr)) = *(*T)(source.at(fr))
+			return machine.Next
+		}
+	case to.isVariable():
 		return func(fr *frame) flow {
 			v := get(fr)
-			*(*T)(address(fr)) = v
+			*(*T)(at.at(fr)) = v
+			return machine.Next
+		}
+	case target.indexed:
+		return func(fr *frame) flow {
+			v := get(fr)
+			*target.direct(fr) = v
 			return machine.Next
 		}
 	}
 	return func(fr *frame) flow {
 		v := get(fr)
-		*(*T)(at.at(fr)) = v
+		*(*T)(target.address(fr)) = v
 		return machine.Next
 	}
 }

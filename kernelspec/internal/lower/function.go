@@ -46,8 +46,7 @@ func (p *Program) newCompiler(src source, f *machine.Function, t *types.Signatur
 
 // finish completes the function with what has been emitted.
 func (c *compiler) finish() {
-	body := c.out
-	c.function.Body = func(fr *frame) flow { return body.run(fr) }
+	c.function.Body = c.out
 	c.function.SetLayout(c.layout)
 }
 
@@ -130,6 +129,9 @@ func (c *compiler) body(declared *types.Signature, body *ast.BlockStmt) {
 		adopt(declared.Params().At(i), slot)
 	}
 	for i, slot := range results {
+		if declared.Results().At(i).Name() != "" {
+			c.store(slot, c.zero(slot.typ))
+		}
 		c.results = append(c.results, adopt(declared.Results().At(i), slot))
 	}
 	statements := c.block(body.List)
@@ -147,9 +149,9 @@ func (c *compiler) body(declared *types.Signature, body *ast.BlockStmt) {
 	case len(unbox) == 0:
 		c.out = append(c.out, statements...)
 	case c.function.Defers:
-		c.out, c.function.Finish = append(c.out, statements...), unbox.run
+		c.out, c.function.Finish = append(c.out, statements...), unbox
 	default:
-		c.do(func(fr *frame) { statements.run(fr) })
+		c.do(func(fr *frame) { statements.Run(fr) })
 		c.out = append(c.out, unbox...)
 	}
 	c.finish()

@@ -90,7 +90,7 @@ func (c *compiler) tryAssert(x value, t types.Type) []value {
 		if success(fr) {
 			return set(fr)
 		}
-		return unset.run(fr)
+		return unset.Run(fr)
 	})
 	return []value{v, ok}
 }

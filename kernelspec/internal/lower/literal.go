@@ -74,7 +74,7 @@ func (c *compiler) elements(e *ast.CompositeLit, t types.Type) (components []com
 // aggregateOf returns a struct or an array, built in a temporary when it is used.
 func (c *compiler) aggregateOf(t types.Type, components []component) value {
 	whole := c.temp(t) // what is not set stays zero, since nothing else writes here
-	build := c.capture(func() {
+	build := inline(c.capture(func() {
 		for _, part := range components {
 			if isA[*types.Struct](t) {
 				c.store(c.field(whole, part.index), part.value)
@@ -82,7 +82,7 @@ func (c *compiler) aggregateOf(t types.Type, components []component) value {
 				c.store(c.part(whole, elem(t), uintptr(part.index)*c.rtype(elem(t)).Size), part.value)
 			}
 		}
-	}).inline()
+	}))
 	offset := whole.variable.offset
 	return value{typ: t, inFrame: true, address: func(fr *frame) pointer {
 		build(fr)
@@ -92,12 +92,12 @@ func (c *compiler) aggregateOf(t types.Type, components []component) value {
 
 func (c *compiler) sliceOf(t types.Type, components []component) value {
 	n, data, descriptor := 0, c.temp(pointerType), c.rtype(elem(t))
-	build := c.capture(func() {
+	build := inline(c.capture(func() {
 		for _, part := range components {
 			c.store(behind(value{typ: elem(t)}, data, uintptr(part.index)*descriptor.Size), part.value)
 			n = max(n, part.index+1)
 		}
-	}).inline()
+	}))
 	offset := data.variable.offset
 	return computed(t, func(fr *frame) rtype.Slice {
 		s := makeSlice(fr, descriptor, n, n)

@@ -10,7 +10,7 @@ import (
 
 // loopBody is the body of a loop with the flows that it handles.
 type loopBody struct {
-	block
+	machine.Block
 	onBreak, onContinue flow
 }
 
@@ -61,10 +61,10 @@ func (c *compiler) forStmt(s *ast.ForStmt, label string) {
 func (c *compiler) while(test func(*frame) bool, body *loopBody, post block) {
 	c.emit(func(fr *frame) flow {
 		for test(fr) {
-			if f := body.run(fr); body.ends(f) {
+			if f := body.Run(fr); body.ends(f) {
 				return body.after(f)
 			}
-			post.run(fr)
+			post.Run(fr)
 			fr.Thread.Poll()
 		}
 		return machine.Next
@@ -72,7 +72,7 @@ func (c *compiler) while(test func(*frame) bool, body *loopBody, post block) {
 }
 
 // counter recognises the loop "for ...; i < limit; i++" over an int in the frame,
-// where limit is a variable or a constant.
+// where limit calls nothing.
 func (c *compiler) counter(s *ast.ForStmt) (i, limit value, inclusive, ok bool) {
 	test, _ := s.Cond.(*ast.BinaryExpr)
 	post, _ := s.Post.(*ast.IncDecStmt)
@@ -86,19 +86,32 @@ func (c *compiler) counter(s *ast.ForStmt) (i, limit value, inclusive, ok bool) 
 	}
 	calls := c.capture(func() { i, limit = c.expr(tested), c.expr(test.Y) })
 	fresh, _ := s.Init.(*ast.AssignStmt)
-	return i, limit, test.Op == token.LEQ, len(calls) == 0 && i.isLocal() && limit.isVariable() && (fresh == nil || len(fresh.Lhs) == 1)
+	return i, limit, test.Op == token.LEQ, len(calls) == 0 && i.isLocal() && (fresh == nil || len(fresh.Lhs) == 1)
 }
 
-// countUp emits "for ; i < limit; i++ { body }", for two variables.
+// countUp emits "for ; i < limit; i++ { body }", for a variable i.
 func (c *compiler) countUp(i, limit value, inclusive bool, body *loopBody) {
-	counter, bound := i.variable, limit.variable
+	counter, bound, pos := i.variable, limit.variable, c.pos
+	var compute func(*frame) int
+	if !limit.isVariable() {
+		compute = eval[int](limit)
+	}
 	c.emit(func(fr *frame) flow {
-		for i, n := (*int)(counter.at(fr)), (*int)(bound.at(fr)); *i < *n || inclusive && *i == *n; *i++ {
-			if f := body.run(fr); body.ends(f) {
+		for i := (*int)(counter.at(fr)); ; *i++ {
+			var n int
+			if compute == nil {
+				n = *(*int)(bound.at(fr))
+			} else {
+				fr.Pos = pos
+				n = compute(fr)
+			}
+			if *i > n || *i == n && !inclusive {
+				return machine.Next
+			}
+			if f := body.Run(fr); body.ends(f) {
 				return body.after(f)
 			}
 			fr.Thread.Poll()
 		}
-		return machine.Next
 	})
 }

@@ -63,7 +63,7 @@ func (c *compiler) namedFunc(e ast.Expr) (callee, bool) {
 func (c *compiler) funcInstance(f *types.Func, t *types.Signature, args []types.Type) callee {
 	if d := c.functions[f]; d != nil {
 		current := c.instance(d, args)
-		return callee{signature: t, target: func(*frame) machine.Target { return machine.Target{Function: current.Load()} }}
+		return callee{signature: t, declared: current, target: func(*frame) machine.Target { return machine.Target{Function: current.Load()} }}
 	}
 	compiled, ok := c.predeclared[f]
 	if f.FullName() == "iter.Pull" && types.Identical(args[0], anyType) {

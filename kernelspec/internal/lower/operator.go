@@ -48,6 +48,9 @@ func (c *compiler) operate(t types.Type, op token.Token, x, y value) value {
 	if op == token.SHL || op == token.SHR {
 		y = c.shiftCount(y)
 	}
+	if v, ok := fuse(t, op, x, y); ok {
+		return v
+	}
 	result := gomacro().BinaryExpr1(&ast.BinaryExpr{Op: op}, toGomacro(x), toGomacro(y))
 	return basicClasses[kind(t)].fromGomacro(t, result)
 }
@@ -116,7 +119,7 @@ func (c *compiler) logical(e *ast.BinaryExpr) value {
 	c.emit(func(fr *frame) flow {
 		v := left(fr)
 		if v != decisive {
-			calls.run(fr)
+			calls.Run(fr)
 			v = right(fr)
 		}
 		*(*bool)(at.at(fr)) = v

@@ -70,7 +70,7 @@ func (c *compiler) rangeString(x value, body bodyFunc) {
 	c.emit(func(fr *frame) flow {
 		for i, r := range get(fr) {
 			*(*int)(indexAt.at(fr)), *(*rune)(charAt.at(fr)) = i, r
-			if f := loop.run(fr); loop.ends(f) {
+			if f := loop.Run(fr); loop.ends(f) {
 				return loop.after(f)
 			}
 			fr.Thread.Poll()
@@ -89,7 +89,7 @@ func (c *compiler) rangeMap(x value, body bodyFunc) {
 		for entries.Reset(m(fr)); entries.Next(); fr.Thread.Poll() {
 			key(fr).SetIterKey(&entries)
 			element(fr).SetIterValue(&entries)
-			if f := loop.run(fr); loop.ends(f) {
+			if f := loop.Run(fr); loop.ends(f) {
 				return loop.after(f)
 			}
 		}
@@ -134,7 +134,7 @@ func (c *compiler) rangeFunc(x value, body bodyFunc) {
 		yielded, deliver = append(yielded, v), append(deliver, c.class(v.typ).pass(v.variable.offset, local(v.typ, slot.Offset)))
 	}
 	loop, more := body(yielded...), signature.Results[0].Offset
-	yield := &machine.Function{Wrapper: true, Body: func(call *frame) flow {
+	yield := &machine.Function{Wrapper: true, Body: block{{Run: func(call *frame) flow {
 		it := (*iteration)(call.Env)
 		if it.over != "" {
 			panic(it.over)
@@ -144,13 +144,13 @@ func (c *compiler) rangeFunc(x value, body bodyFunc) {
 			pass(call, it.frame)
 		}
 		it.frame.Thread = call.Thread // the iterator may yield from another goroutine
-		if f := loop.run(it.frame); loop.ends(f) {
+		if f := loop.Run(it.frame); loop.ends(f) {
 			it.flow, it.over = loop.after(f), afterFalse
 		} else {
 			it.over, *(*bool)(call.At(more)) = "", true
 		}
 		return machine.Next
-	}}
+	}}}}
 	yield.SetLayout(signature.Layout())
 
 	arg := c.temp(t)

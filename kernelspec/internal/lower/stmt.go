@@ -49,12 +49,12 @@ func (c *compiler) statements(list []ast.Stmt) {
 		return
 	}
 	c.emit(func(fr *frame) flow {
-		for f := body.run(fr); ; fr.Thread.Poll() {
+		for f := body.Run(fr); ; fr.Thread.Poll() {
 			start, here := starts[f]
 			if !here {
 				return f
 			}
-			f = body[start:].run(fr)
+			f = body[start:].Run(fr)
 		}
 	})
 }
@@ -98,10 +98,7 @@ func (c *compiler) statement(s ast.Stmt, label string) {
 		c.function.Defers = true
 		c.do(func(fr *frame) { fr.Defer(call.frame(fr)) })
 	case *ast.ReturnStmt:
-		if len(s.Results) > 0 {
-			c.assignAll(slices.Clone(c.results), c.exprs(s.Results, len(c.results)))
-		}
-		c.leave(machine.Return)
+		c.returnStmt(s)
 	case *ast.BranchStmt:
 		c.branch(s)
 	case *ast.IfStmt:
@@ -137,6 +134,15 @@ func (c *compiler) allValues(e ast.Expr) []value {
 
 func (c *compiler) leave(f flow) { c.emit(func(*frame) flow { return f }) }
 
+func (c *compiler) returnStmt(s *ast.ReturnStmt) {
+	if len(s.Results) == 0 {
+		c.leave(machine.Return)
+		return
+	}
+	c.assignAll(slices.Clone(c.results), c.exprs(s.Results, len(c.results)))
+	c.out[len(c.out)-1].Then = machine.Return
+}
+
 func (c *compiler) branch(s *ast.BranchStmt) {
 	to := jump{kind: s.Tok}
 	if s.Label != nil {
@@ -151,9 +157,12 @@ func (c *compiler) ifStmt(s *ast.IfStmt) {
 	otherwise := c.capture(func() { c.statement(s.Else, "") })
 	c.emit(func(fr *frame) flow {
 		if test(fr) {
-			return then.run(fr)
+			return then.Run(fr)
 		}
-		return otherwise.run(fr)
+		if otherwise == nil {
+			return machine.Next
+		}
+		return otherwise.Run(fr)
 	})
 }
 

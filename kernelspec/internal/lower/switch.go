@@ -30,7 +30,7 @@ func (c *compiler) alternatives(n int, label string, body func(i int)) *alternat
 // run runs body i, if there is one.
 func (a *alternatives) run(fr *frame, i int) flow {
 	for ; i < len(a.bodies); i++ {
-		switch f := a.bodies[i].run(fr); f {
+		switch f := a.bodies[i].Run(fr); f {
 		case a.onFallthrough:
 		case a.onBreak:
 			return machine.Next

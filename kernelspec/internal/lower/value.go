@@ -42,7 +42,7 @@ func (v variable) at(fr *frame) pointer {
 	if v.fixed != nil {
 		return v.fixed
 	}
-	return fr.At(v.offset)
+	return unsafe.Add(pointer(fr), v.offset)
 }
 
 func (v value) isVariable() bool { return v.eval == nil && v.address == nil }

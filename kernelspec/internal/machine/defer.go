@@ -34,11 +34,9 @@ func (th *Thread) runDeferring(fr *Frame) {
 			th.runDeferred(fr)
 		}
 	}()
-	fr.panicking = th.try(func() { fr.function.Body(fr) })
+	fr.panicking = th.try(func() { fr.function.Body.Run(fr) })
 	th.runDeferred(fr)
-	if fr.function.Finish != nil {
-		fr.function.Finish(fr)
-	}
+	fr.function.Finish.Run(fr)
 }
 
 func (th *Thread) runDeferred(fr *Frame) {

@@ -9,6 +9,7 @@ package machine
 import (
 	"go/token"
 	"reflect"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -48,15 +49,38 @@ const (
 // Stmt runs a statement.
 type Stmt = func(*Frame) Flow
 
+// Block is a sequence of statements.
+type Block []Step
+
+// Step is a statement in a [Block].
+type Step struct {
+	Run  Stmt
+	Pos  token.Pos
+	Then Flow // a branch to take after a statement that never branches itself
+}
+
+// Run runs the statements until one branches.
+func (b Block) Run(fr *Frame) Flow {
+	for i := range b {
+		s := &b[i]
+		fr.Pos = s.Pos
+		if f := s.Run(fr) | s.Then; f != Next {
+			return f
+		}
+	}
+	return Next
+}
+
 // Function is code that runs in a frame.
 type Function struct {
 	Name    string
-	Body    Stmt
-	Defers  bool // the body has a defer statement
-	Finish  Stmt // if not nil, runs after the deferred calls
-	Wrapper bool // it only passes the call on, so recover and tracebacks look through it
+	Body    Block
+	Defers  bool  // the body has a defer statement
+	Finish  Block // runs after the deferred calls
+	Wrapper bool  // it only passes the call on, so recover and tracebacks look through it
 
 	frame *rtype.Type
+	scrub bool  // whether a frame must be zeroed before it is used again
 	cache uint8 // which of a thread's lists holds its free frames
 }
 
@@ -93,6 +117,7 @@ var functionCount atomic.Uint32
 // SetLayout gives f its frame. It must come before the first call.
 func (f *Function) SetLayout(l Layout) {
 	f.frame = rtype.From(rtype.Record(append([]reflect.Type{reflect.TypeFor[Frame]()}, l.parts...)...))
+	f.scrub = f.Defers || slices.ContainsFunc(l.parts, func(t reflect.Type) bool { return rtype.From(t).HasPointers() })
 	f.cache = uint8(functionCount.Add(1) % cachedFunctions)
 }
 
@@ -105,28 +130,34 @@ type Target struct {
 
 const cachedFunctions = 32
 
-// NewFrame returns a zeroed frame for a call of t.
+// NewFrame returns a frame for a call of t. Its numbers may be those of an
+// earlier call of the same function, unless that has defer statements.
 func (th *Thread) NewFrame(t Target) *Frame {
 	free := &th.free[t.Function.cache%cachedFunctions]
 	fr := *free
 	if fr != nil && fr.function == t.Function {
-		*free, fr.caller = fr.caller, nil
+		*free = fr.caller
 	} else {
 		fr = (*Frame)(rtype.New(t.Function.frame))
+		fr.function = t.Function
 	}
-	fr.function, fr.Env, fr.code = t.Function, t.Env, t.code
+	fr.Env, fr.code = t.Env, t.code
 	return fr
 }
 
 // Release hands back a frame whose results have been read.
 func (th *Thread) Release(fr *Frame) {
 	f := fr.function
-	rtype.Clear(f.frame, unsafe.Pointer(fr))
-	free := &th.free[f.cache%cachedFunctions]
-	if fr.function = f; *free != nil && (*free).function == f {
-		fr.caller = *free
+	if f.scrub {
+		rtype.Clear(f.frame, unsafe.Pointer(fr))
+		fr.function = f
 	}
-	*free = fr
+	free := &th.free[f.cache%cachedFunctions]
+	next := *free
+	if next != nil && next.function != f {
+		next = nil
+	}
+	fr.caller, *free = next, fr
 }
 
 // Call runs a frame whose parameters are set.
@@ -139,7 +170,7 @@ func (th *Thread) Call(fr *Frame) {
 	if f := fr.function; f.Defers {
 		th.runDeferring(fr)
 	} else {
-		f.Body(fr)
+		f.Body.Run(fr)
 	}
 	th.top = fr.caller
 }

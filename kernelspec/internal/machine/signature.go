@@ -36,7 +36,7 @@ func (m *Machine) NewSignature(params, results []*rtype.Type) *Signature {
 	for _, t := range params {
 		s.Params = append(s.Params, Slot{t, s.layout.Add(t)})
 	}
-	s.function.Body, s.method.Body = s.callCompiled(false), s.callCompiled(true)
+	s.function.Body, s.method.Body = Block{{Run: s.callCompiled(false)}}, Block{{Run: s.callCompiled(true)}}
 	s.function.SetLayout(s.layout)
 	s.method.SetLayout(s.layout)
 	s.template = *(*madeFunc)(funcPointer(reflect.MakeFunc(s.funcType(), nil)))
