@@ -31,6 +31,7 @@ func init() {
 			"Minimize":                 reflect.ValueOf(p.Minimize),
 			"ProbabilityOfImprovement": reflect.ValueOf(p.ProbabilityOfImprovement),
 			"Seed":                     reflect.ValueOf(p.Seed),
+			"SumTo":                    reflect.ValueOf(p.SumTo),
 			"Target":                   reflect.ValueOf(p.Target),
 			"TargetRange":              reflect.ValueOf(p.TargetRange),
 			"Using":                    reflect.ValueOf(p.Using),
