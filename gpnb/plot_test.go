@@ -174,3 +174,10 @@ func TestEveryKindIsDescribedSmallAndRepeatable(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkRenderPosterior(b *testing.B) {
+	post, grid := oneObservation(), table.Grid("x", -3, 3, 200)
+	for b.Loop() {
+		must(Render(Plot(post, grid)))
+	}
+}
