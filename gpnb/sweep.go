@@ -120,7 +120,7 @@ func (s *Slider) HTML() string {
 	page.WriteString(`<div class="gpnb-sweep tex2jax_ignore mathjax_ignore">` + "\n")
 	for i, p := range chart.Draw(charts...) {
 		width, _ := p.Size()
-		fmt.Fprintf(&page, `<figure style="display:inline-block;width:%dpx;max-width:100%%;margin:4px">`, int(width*0.55))
+		fmt.Fprintf(&page, `<figure style="display:inline-block;width:47%%;max-width:%dpx;margin:4px">`, int(width))
 		fmt.Fprintf(&page, `<img width="%d" style="max-width:100%%;height:auto" alt="%s" src="data:%s;base64,%s">`,
 			int(width), html.EscapeString(s.caption(i)+". "+s.frames[i].String()), mimeSVG, base64.StdEncoding.EncodeToString([]byte(p.SVG(""))))
 		fmt.Fprintf(&page, `<figcaption style="text-align:center">%s</figcaption></figure>`+"\n", html.EscapeString(s.caption(i)))
