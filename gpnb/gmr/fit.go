@@ -77,7 +77,8 @@ func (f *fitter) fit(k int, t CovarianceType, final bool) (*fitted, error) {
 	if len(f.starts) > 0 {
 		state, err = p.Best(s.ctx, f.starts, s.stop(p, final))
 	} else {
-		state, err = p.Search(s.ctx, k, s.restarts, s.seed, s.stop(p, final))
+		restarts := cmp.Or(s.restarts, max(8, min(32, 32_000/(f.data.Len()*f.data.Dim()))))
+		state, err = p.Search(s.ctx, k, restarts, s.seed, s.stop(p, final))
 	}
 	if err != nil {
 		return nil, err

@@ -56,7 +56,7 @@ type settings struct {
 	ctx         context.Context
 	least, most int // components; 0 if not stated
 	types       []CovarianceType
-	restarts    int
+	restarts    int // 0 if not stated
 	seed        uint64
 	steps       int
 	exactSteps  bool
@@ -83,7 +83,7 @@ type start struct {
 }
 
 func newSettings(options []Option) (*settings, error) {
-	s := &settings{ctx: context.Background(), restarts: 8, steps: 5000, relativeFloor: defaultFloor, folds: 5}
+	s := &settings{ctx: context.Background(), steps: 5000, relativeFloor: defaultFloor, folds: 5}
 	for _, option := range options {
 		if option == nil {
 			return nil, errors.New("gmr: an option is nil")
@@ -145,7 +145,8 @@ func Covariance(t CovarianceType) Option {
 	}
 }
 
-// Restarts sets how many k-means++ starts each fit tries, keeping the best. The default is 8.
+// Restarts sets how many k-means++ starts each fit tries, keeping the best.
+// The default is 8, rising to 32 for a small table, where they cost little.
 func Restarts(n int) Option {
 	return func(s *settings) error {
 		s.restarts = n

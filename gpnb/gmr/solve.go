@@ -97,7 +97,7 @@ func (m *Mixture) understand(demands []Demand) (constraints []constraint, output
 // A solution is a peak, in a region's coordinates, with the components that climb to it.
 type solution struct {
 	weight  float64
-	t       []float64
+	peak    peaks.Peak
 	members []member
 }
 
@@ -134,8 +134,9 @@ func (r *region) solve(parts []part) ([]solution, error) {
 		}
 	}
 	var solutions []solution
-	for _, peak := range peaks.New(hills(parts), r.slabs).FromTops(weighty) {
-		s := solution{t: peak.Point, members: condition.Take(members, peak.Hills)}
+	land := peaks.New(hills(parts), r.slabs)
+	for _, peak := range land.FromTops(weighty) {
+		s := solution{peak: peak, members: condition.Take(members, peak.Hills)}
 		for _, m := range s.members {
 			s.weight += m.weight()
 		}
@@ -144,8 +145,30 @@ func (r *region) solve(parts []part) ([]solution, error) {
 	if solutions == nil {
 		return nil, errors.New("gmr: the demands are too far from every component for an answer to be computed")
 	}
-	slices.SortStableFunc(solutions, func(a, b solution) int { return cmp.Compare(math.Round(b.weight*1e9), math.Round(a.weight*1e9)) })
-	return solutions, nil
+	return distinct(solutions, land), nil
+}
+
+// distinct sorts solutions, heaviest first. A ripple on the flank of a far
+// heavier peak, where two components overlap, becomes part of that peak.
+func distinct(solutions []solution, land *peaks.Landscape) (kept []solution) {
+	const (
+		rippleShare = 0.1 // of the heavier peak's weight
+		rippleDepth = 1   // of the valley, in log density
+	)
+	byWeight := func(a, b solution) int { return cmp.Compare(math.Round(b.weight*1e9), math.Round(a.weight*1e9)) }
+	slices.SortStableFunc(solutions, byWeight)
+	for _, s := range solutions {
+		i := slices.IndexFunc(kept, func(heavy solution) bool {
+			return s.weight < rippleShare*heavy.weight && s.peak.LogDensity < heavy.peak.LogDensity && !land.Parted(heavy.peak, s.peak, rippleDepth)
+		})
+		if i < 0 {
+			kept = append(kept, s)
+		} else {
+			kept[i].weight, kept[i].members = kept[i].weight+s.weight, append(kept[i].members, s.members...)
+		}
+	}
+	slices.SortStableFunc(kept, byWeight)
+	return kept
 }
 
 // toWhite returns the vector g for which v·t = v·mean + g·u.
@@ -158,7 +181,7 @@ func (p part) toWhite(v []float64) []float64 {
 // answer describes a solution in the user's names and units.
 func (r *region) answer(names []string, s solution) Answer {
 	a := Answer{Weight: min(s.weight, 1), Values: Values{}, SD: Values{}, Low: Values{}, High: Values{}, names: names}
-	for j, v := range r.point(s.t) {
+	for j, v := range r.point(s.peak.Point) {
 		a.Values[names[j]], a.Low[names[j]], a.High[names[j]], a.SD[names[j]] = v, v, v, 0
 	}
 	for i, j := range r.free {

@@ -120,7 +120,7 @@ func (l *Landscape) blend(j, k int) (x []float64, ok bool) {
 func (l *Landscape) climbFrom(peaks []Peak, x []float64) ([]Peak, int) {
 	peak := Peak{Point: x, LogDensity: l.climb(x)}
 	for i, p := range peaks {
-		if l.joined(p, peak) {
+		if !l.Parted(p, peak, 0) {
 			if peak.LogDensity > p.LogDensity {
 				peaks[i].Point, peaks[i].LogDensity = x, peak.LogDensity
 			}
@@ -130,25 +130,27 @@ func (l *Landscape) climbFrom(peaks []Peak, x []float64) ([]Peak, int) {
 	return append(peaks, peak), len(peaks)
 }
 
-// joined reports whether no valley parts two peaks. A valley beside a sharp peak
-// is narrow, so the points tried crowd towards both ends.
-func (l *Landscape) joined(a, b Peak) bool {
+// Parted reports whether, on the straight way between two peaks, the log density
+// falls more than depth below the lower. A valley beside a sharp peak is narrow,
+// so the points tried crowd towards both ends.
+func (l *Landscape) Parted(a, b Peak, depth float64) bool {
 	lower := min(a.LogDensity, b.LogDensity)
-	for t := 0.5; t > 1e-6; t /= 2 {
-		for _, t := range [...]float64{t, 1 - t} {
+	rounding := 1e-11 * (1 + math.Abs(lower))
+	for near := 0.5; near > 1e-6; near *= 0.7 {
+		for _, t := range [...]float64{near, 1 - near} {
 			for i, v := range a.Point {
 				l.trial[i] = v + t*(b.Point[i]-v)
 			}
 			height := l.survey(l.trial)
-			if height < lower-1e-11*(1+math.Abs(lower)) {
-				return false
-			}
-			if t == 0.5 && math.Abs(height-a.LogDensity)+math.Abs(height-b.LogDensity) < 1e-11 {
+			if height < lower-depth-rounding {
 				return true
+			}
+			if t == 0.5 && math.Abs(height-a.LogDensity)+math.Abs(height-b.LogDensity) < rounding {
+				return false // the same point
 			}
 		}
 	}
-	return true
+	return false
 }
 
 func factorize(a linalg.Matrix) bool { return linalg.Cholesky(context.Background(), a) == nil }
