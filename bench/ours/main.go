@@ -41,6 +41,9 @@ func measure(dir, job string, budget time.Duration) result {
 		best.Check = run()
 		spent := time.Since(start)
 		best.Seconds, budget = min(best.Seconds, spent.Seconds()), budget-spent
+		if spent > 20*time.Millisecond {
+			runtime.GC() // as Python frees a run's arrays before the next
+		}
 	}
 	return best
 }
