@@ -13,6 +13,8 @@ import (
 	"net"
 	"os"
 	"strconv"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/wire/early"
 )
 
 // Connection is the content of a Jupyter connection file.
@@ -50,6 +52,10 @@ func ReadConnection(path string) (Connection, error) {
 func (c Connection) listen(port int) (net.Listener, error) {
 	switch c.Transport {
 	case "tcp":
+		if file := early.Take(port); file != nil {
+			listener, err := net.FileListener(file)
+			return listener, errors.Join(err, file.Close())
+		}
 		host := c.IP
 		if host == "*" { // ZeroMQ's name for every interface
 			host = ""
