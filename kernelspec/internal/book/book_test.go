@@ -99,9 +99,11 @@ func TestPictures(t *testing.T) {
 	figure["metadata"] = object{"image/png": object{"width": 640, "height": 360}}
 	pasted := prose("![a](attachment:a%20b.png) ![b](<../images/my photo.png>) ![c](gone.png)")
 	pasted["attachments"] = object{"a b.png": object{"image/png": "cGFzdGVk"}}
-	log := export(t, save(t, "course/a.ipynb", code("f", figure), pasted))
+	described := code("g", figure)
+	described["metadata"] = object{"alt": "It rises."}
+	log := export(t, save(t, "course/a.ipynb", code("f", figure), pasted, described))
 
-	expect(t, inSite("a.html"), `src="gpnb-assets/pictures/a-1.svg" alt="y against &#34;x&#34;" width="640" height="360"`, "not gone.png")
+	expect(t, inSite("a.html"), `src="gpnb-assets/pictures/a-1.svg" alt="y against &#34;x&#34;" width="640" height="360"`, `alt="It rises."`, "not gone.png")
 	expect(t, inSite("index.html"), "a-1.svg")
 	expect(t, inSite("gpnb-assets/pictures/a-1.svg"), "xmlns=")
 	expect(t, inSite("gpnb-assets/pictures/a-2.png"), "pasted")

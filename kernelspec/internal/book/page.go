@@ -119,6 +119,9 @@ func (p *page) cell(c *notebook.Cell) (cell, error) {
 		if err != nil {
 			return cell{}, err
 		}
+		if alt, _ := c.Metadata.Alt.(string); alt != "" && rendered.Figure != nil {
+			rendered.Figure.Alt = alt
+		}
 		code.Outputs = append(code.Outputs, rendered)
 	}
 	return code, nil

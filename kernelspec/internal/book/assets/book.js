@@ -23,11 +23,16 @@
 
   function typeset() {
     // One set of macros, so that a \newcommand holds for the rest of the page, as in Jupyter.
-    const macros = { "\\label": (tex) => (tex.consumeArgs(1), "") };
+    const macros = { "\\label": (input) => (input.consumeArgs(1), "") };
     for (const span of document.querySelectorAll(".math")) {
       const displayMode = span.classList.contains("display");
+      // Jupyter's MathJax lets \newcommand replace a command, such as \R, that KaTeX has already.
+      const tex = span.textContent.replace(/\\(?:re)?newcommand(?=\s*\{?\s*(\\[a-zA-Z]+))/g, (_, name) => {
+        macros[name] = "";
+        return "\\renewcommand";
+      });
       try {
-        span.innerHTML = katex.renderToString(span.textContent, { displayMode, macros, globalGroup: true, strict: false });
+        span.innerHTML = katex.renderToString(tex, { displayMode, macros, globalGroup: true, strict: false });
       } catch (error) {
         span.classList.add("trouble");
         span.title = error.message;
