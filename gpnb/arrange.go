@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/chart"
 )
@@ -99,7 +100,7 @@ func fits(base, top chart.Axis) bool { return top.Label == "" || top.Label == ba
 // overlayPanel loses no name: where the axes have different ones, that of x is
 // added to the label and that of y goes to the legend.
 func overlayPanel(p, q *chart.Panel) {
-	if p.X.Label != "" && !fits(p.X, q.X) {
+	if p.X.Label != "" && !fits(p.X, q.X) && !slices.Contains(strings.Split(p.X.Label, ", "), q.X.Label) {
 		p.X.Label += ", " + q.X.Label
 	}
 	if p.Y.Label != "" && !fits(p.Y, q.Y) && len(q.Layers) == 1 {

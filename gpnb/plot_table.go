@@ -118,6 +118,9 @@ func (s *subject) drawOverPanels(t *table.Table) (c chart.Chart, ok bool) {
 	for _, under := range s.under.Panels() {
 		p := &chart.Panel{}
 		if x, y := under.X.Label, under.Y.Label; s.names == nil && s.bars == nil && t.Check(x, y) == nil {
+			if s.form == usualForm && s.under.SeriesUsed() == 0 && isGrid(t.View(x)) {
+				s.form = asLine // a curve over data; over a model, rows are data
+			}
 			s.addRows(p, chart.Points{X: t.View(x), Y: t.View(y)}, chart.Style{}, s.label)
 			ok = true
 		}

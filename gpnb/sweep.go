@@ -93,6 +93,7 @@ for (const sweep of document.querySelectorAll(".gpnb-sweep:not([data-ready])")) 
   const frames = [...sweep.querySelectorAll("figure")];
   const label = document.createElement("label"), slider = document.createElement("input"), value = document.createElement("span");
   Object.assign(slider, {type: "range", min: 0, max: frames.length - 1, value: 0});
+  slider.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
   slider.style.cssText = "width:20em;max-width:55%";
   label.style.cssText = "display:flex;align-items:center;gap:1em;margin:.4em 0";
   label.append(slider, value);

@@ -163,7 +163,7 @@ func depth(s Shape) int {
 			return 1
 		}
 	case Points:
-		if s.crowd() > 60 { // a cloud would bury the lines that summarise it
+		if s.crowd() > fewMarks { // a cloud would bury the lines that summarise it
 			return 2
 		}
 		return 4

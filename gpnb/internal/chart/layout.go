@@ -82,12 +82,13 @@ func (p *page) columns() (n int) {
 	return n
 }
 
+// usualWidth fits a laptop's notebook, since JupyterLab does not shrink an SVG.
 func (p *page) usualWidth() vg.Length {
 	switch {
 	case p.columns() > 5:
-		return 880
+		return 820
 	case p.columns() > 1:
-		return 760
+		return 700
 	case !slices.ContainsFunc(p.Panels(), func(q *Panel) bool { return q.Aspect == 0 || q.Aspect > 1.2 }):
 		return 480
 	}

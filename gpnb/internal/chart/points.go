@@ -7,6 +7,11 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
+const (
+	fewMarks = 60   // more are a cloud
+	maxMarks = 4000 // in a chart; more are drawn as their density
+)
+
 // Points marks each point, with a bar that reaches YBar above and below if that is given.
 type Points struct {
 	X, Y  []float64

@@ -84,7 +84,16 @@ type view struct {
 }
 
 func (s scales) view(p *Panel, place, panels int) *view {
-	v := &view{Panel: p, plot: plot.New(), maxMarks: max(200, 4000/panels)}
+	v := &view{Panel: p, plot: plot.New(), maxMarks: max(200, maxMarks/panels)}
+	marks := 0
+	for _, l := range p.Layers {
+		if points, ok := l.Shape.(Points); ok {
+			marks += len(points.X)
+		}
+	}
+	if marks > v.maxMarks && p.X.Limits == nil {
+		v.maxMarks = fewMarks // many small clouds weigh as much as a large one
+	}
 	x, y, z := s.extents(p, place)
 	p.X.configure(&v.plot.X, x)
 	p.Y.configure(&v.plot.Y, y)
