@@ -142,5 +142,8 @@ func (p *Process) Data() Data {
 
 // channel returns what p's view refers to, among inputs that hold its slope.
 func (p *Process) channel(inputs []string) gram.Channel {
+	if p.view.slope == "" {
+		return gram.Channel{Output: p.view.output, Slope: gram.Level}
+	}
 	return gram.Channel{Output: p.view.output, Slope: slices.Index(inputs, p.view.slope)}
 }

@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 )
@@ -43,7 +42,7 @@ func (d *data) twins(rows []int, visit func(i, j int)) {
 		a, b := d.points.Channel(i), d.points.Channel(j)
 		return cmp.Or(a.Output-b.Output, a.Slope-b.Slope)
 	}
-	slices.SortFunc(rows, func(i, j int) int { return cmp.Or(compare(i, j), cmp.Compare(d.y[i], d.y[j])) })
+	slices.SortFunc(rows, func(i, j int) int { return cmp.Or(compare(i, j), cmp.Compare(d.y[i], d.y[j]), i-j) })
 	for at := 1; at < len(rows); at++ {
 		if i, j := rows[at-1], rows[at]; compare(i, j) == 0 {
 			visit(min(i, j), max(i, j))
@@ -115,14 +114,4 @@ func (e *exact) jitterNote(d *data) string {
 		note += fmt.Sprintf(" The mean misses them by up to %.3g, since the kernel cannot pass through them all: state noise with NoiseSD, or use a shorter length scale.", worst)
 	}
 	return note
-}
-
-// copies counts the rows that repeat another in inputs and value.
-func (d *data) copies() (count int) {
-	d.twins(condition.Rest(d.len(), nil), func(i, j int) {
-		if d.y[i] == d.y[j] {
-			count++
-		}
-	})
-	return count
 }

@@ -21,6 +21,9 @@ type exact struct {
 	prior  []float64 // the variance of each observation, before jitter
 }
 
+// traceOfJitter is the least jitter that outweighs rounding.
+const traceOfJitter = 1e-13
+
 // newExact makes room for n rows, if the machine can hold that many matrices of them.
 func newExact(n int, matrices float64) (*exact, error) {
 	if err := roomFor(n, matrices); err != nil {
@@ -81,7 +84,7 @@ func (e *exact) complete(ctx context.Context, m *model, d *data, first int) erro
 
 // solveSomehow solves with the least jitter that will do, which is usually none.
 func (e *exact) solveSomehow(ctx context.Context, m *model, d *data) (err error) {
-	for _, e.jitter = range [...]float64{0, 1e-12, 1e-10, 1e-8, 1e-6} {
+	for _, e.jitter = range [...]float64{0, traceOfJitter, 1e-11, 1e-9, 1e-7} {
 		if err = e.solve(ctx, m, d); !isPivot(err) {
 			break
 		}

@@ -105,7 +105,7 @@ func (p *Process) learnNoise(task *progress.Task, s *settings) (*Process, error)
 		linalg.AddScaled(g, damping, next)
 		q := p.withNoise(g)
 		again.from = p
-		if p, err = q.optimize(task, suitable(q.model, q.data, fitNoiseFloor), again); err != nil {
+		if p, err = q.optimize(task, suitable(q.model, q.data), again); err != nil {
 			return nil, err
 		}
 		if done {
@@ -148,7 +148,7 @@ func (p *Process) scoreNoise(task *progress.Task, output int, before *Process, g
 	if err != nil {
 		return nil, err
 	}
-	vars := suitable(q.model, q.data, fitNoiseFloor)
+	vars := suitable(q.model, q.data)
 	for i := range vars {
 		if v := &vars[i]; v.Role == gram.Length {
 			v.between(0.2*math.Sqrt(float64(v.Among)), 1e3)

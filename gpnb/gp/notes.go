@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 )
 
@@ -80,7 +81,11 @@ func (p *Process) searchNotes() (notes []string) {
 		case v.bounded:
 			notes = append(notes, fmt.Sprintf("%q is %s.", v.Name, state))
 		case v.Role == noise && (state == atLower) == (v.Power > 0):
-			notes = append(notes, fmt.Sprintf("%q is %s: the model passes through every value. That is right for computed data; for measured data, suspect too few rows or repeated ones.", v.Name, state))
+			notes = append(notes, fmt.Sprintf("%q is %s: the model passes through every value. That is right for computed data; for measured data, suspect too few rows or an outlier.", v.Name, state))
+		case v.Role == correlation:
+			notes = append(notes, fmt.Sprintf("%q is %s: apart from their noise, the two outputs look like one function.", v.Name, state))
+		case v.Role == gram.Amplitude && (state == atUpper) == (v.Power > 0):
+			notes = append(notes, fmt.Sprintf("%q is %s: the function is nearly a polynomial, so adding a Linear or Polynomial term may fit better.", v.Name, state))
 		case v.Role == gram.Length && (state == atUpper) == (v.Power < 0):
 			idle = append(idle, v.Name)
 		default:
@@ -88,13 +93,10 @@ func (p *Process) searchNotes() (notes []string) {
 		}
 	}
 	if idle != nil {
-		notes = append(notes, fmt.Sprintf("At the longest allowed, since the function does not change along that input: %s.", quoted(idle)))
+		notes = append(notes, fmt.Sprintf("At the longest allowed, since the function does not change along that input: %s.", condition.List(idle)))
 	}
 	if free, n := len(p.search.free), p.data.len(); n < 4*free {
 		notes = append(notes, fmt.Sprintf("%s were fitted to only %s, so the bands and the scores are too hopeful.", counted(free, "parameter"), counted(n, "observation")))
-	}
-	if copies := p.data.copies(); copies > p.data.len()/5 {
-		notes = append(notes, fmt.Sprintf("%d rows repeat another exactly. If they are copies and not new measurements, remove them: they make the noise look smaller.", copies))
 	}
 	return notes
 }

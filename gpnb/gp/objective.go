@@ -26,7 +26,7 @@ var priorTurn sync.Mutex
 func newObjective(s *space, m *model, d *data, in inference) *objective {
 	// A fixed trace of jitter keeps the likelihood smooth where K is nearly singular.
 	if e, ok := in.(*exact); ok {
-		if e.jitter = 1e-13; len(d.exactRows(m)) > 0 {
+		if e.jitter = traceOfJitter; len(d.exactRows(m)) > 0 {
 			e.jitter = 1e-10
 		}
 	}

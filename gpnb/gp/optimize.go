@@ -42,7 +42,7 @@ func (p *Process) Optimize(options ...FitOption) (_ *Process, err error) {
 	if err = cmp.Or(err, p.observed("Optimize")); err != nil {
 		return nil, err
 	}
-	vars := suitable(p.model, p.data, optimizeNoiseFloor)
+	vars := suitable(p.model, p.data)
 	for i := range vars {
 		vars[i].Stated = true
 	}
@@ -52,10 +52,6 @@ func (p *Process) Optimize(options ...FitOption) (_ *Process, err error) {
 }
 
 const (
-	// The noise sd may fall to these shares of the sd of the values.
-	fitNoiseFloor      = 1e-3
-	optimizeNoiseFloor = 1e-5
-
 	// A climb ends when steps gain less than this in log likelihood. Each start
 	// needs only to show which maximum it leads to; the winner goes on.
 	roughly = 1e-2
@@ -106,7 +102,7 @@ func (p *Process) optimize(task *progress.Task, vars []variable, s *settings) (*
 	if len(sp.free) == 0 {
 		count = 1
 	}
-	starts = append(starts, sp.guesses(count-stated, rows, s.seed)...)
+	starts = append(starts, sp.guesses(count-stated, rows, p.data, s.seed)...)
 	if err := search.check(starts[0]); err != nil {
 		return nil, err
 	}
@@ -118,7 +114,7 @@ func (p *Process) optimize(task *progress.Task, vars []variable, s *settings) (*
 		}
 		// The sample cannot show detail finer than its own spacing, so a rough start goes on too.
 		if starts = append(starts[:stated:stated], climbs[0].end); !p.inducing.wanted() {
-			starts = append(starts, sp.guesses(2, n, s.seed)[1])
+			starts = append(starts, sp.guesses(2, n, p.data, s.seed)[1])
 		}
 	}
 	var climbs []climb

@@ -27,7 +27,7 @@ func TestVarianceOfALowRankKernelWithLittleNoise(t *testing.T) {
 
 	post = must(gp.New(cov.Polynomial(2, 1)).Given(obs))
 	allNear(t, "mean without noise", must(post.Predict(xs(3.5, 10))).Mean(), []float64{2.25, 64}, 1e-5)
-	hasNote(t, post, "jitter of 1e-12")
+	hasNote(t, post, "jitter of 1e-13")
 }
 
 func TestPeriodicKernelInTwoDimensions(t *testing.T) {

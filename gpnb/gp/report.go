@@ -3,6 +3,7 @@ package gp
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
@@ -69,6 +70,13 @@ func rounded(shares []float64) []float64 {
 	return shares
 }
 
+// shortened rounds to four significant digits, which a table then shows in full
+// however the sizes in its column differ.
+func shortened(v float64) float64 {
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64) // it is a number
+	return short
+}
+
 // summary writes the prior's mean and kernel.
 func (p *Process) summary() string {
 	var means []string
@@ -87,7 +95,7 @@ func (p *Process) paramTable() *table.Table {
 	var values []float64
 	for _, v := range p.Params() {
 		state := p.search.state(v.Name)
-		names, values, states = append(names, v.Name), append(values, v.Value), append(states, state)
+		names, values, states = append(names, v.Name), append(values, shortened(v.Value)), append(states, state)
 	}
 	t := table.New(table.Labels("parameter", names...), table.Numbers("value", values...))
 	if slices.ContainsFunc(states, func(s string) bool { return s != "" }) {

@@ -62,11 +62,21 @@ func spreadOf(values []float64) spread {
 	return spread{sd, math.Hypot(mean, sd)}
 }
 
+// typicalSD returns the sd of an input, or that of its bulk if a few far values inflate it.
+func typicalSD(values []float64) float64 {
+	sd, sorted := spreadOf(values).sd, slices.Sorted(slices.Values(values))
+	tail := len(sorted) / 10
+	if bulk := sorted[len(sorted)-1-tail] - sorted[tail]; bulk > 0 {
+		return min(sd, bulk)
+	}
+	return sd
+}
+
 // measure returns the mean and sd of each input, and the spread of the residuals of each channel.
 func (d *data) measure() (mean, sd []float64, channels map[gram.Channel]spread) {
 	for input := range d.points.X.Rows {
 		row := d.points.X.Row(input)
-		mean, sd = append(mean, stat.Mean(row, nil)), append(sd, spreadOf(row).sd)
+		mean, sd = append(mean, stat.Mean(row, nil)), append(sd, typicalSD(row))
 	}
 	residuals := map[gram.Channel][]float64{}
 	for i, r := range d.residual {
@@ -80,9 +90,11 @@ func (d *data) measure() (mean, sd []float64, channels map[gram.Channel]spread) 
 	return mean, sd, channels
 }
 
-// suitable returns m's parameters with values and bounds that suit the data. The
-// noise sd may fall to the given share of the values' sd.
-func suitable(m *model, d *data, noiseFloor float64) []variable {
+// noiseFloor is the share of the values' sd to which the noise sd may fall.
+const noiseFloor = 1e-5
+
+// suitable returns m's parameters with values and bounds that suit the data.
+func suitable(m *model, d *data) []variable {
 	mean, sd, channels := d.measure()
 	sizes := make([]float64, len(m.outputs)) // 0 for an output that is not observed
 	for o := range sizes {

@@ -1,7 +1,9 @@
 package gp
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
@@ -44,9 +46,9 @@ func (g guess) coordinate(v *variable, rows int) float64 {
 	return 0
 }
 
-// guesses returns count starts taken from the data: the central one, a rough
-// one, and then others ever more varied.
-func (s *space) guesses(count, rows int, seed uint64) [][]float64 {
+// guesses returns count starts for so many rows of d: the central one, a rough one,
+// one that favours the inputs that tell most alone, and others ever more varied.
+func (s *space) guesses(count, rows int, d *data, seed uint64) [][]float64 {
 	random, starts := condition.Random(seed), make([][]float64, count)
 	for i := range starts {
 		g := central
@@ -63,7 +65,45 @@ func (s *space) guesses(count, rows int, seed uint64) [][]float64 {
 			starts[i][c] = g.coordinate(&s.vars[at], rows) + g.scatter*random.NormFloat64()
 		}
 	}
+	if count > 2 {
+		s.favour(starts[2], d.telling(), rows)
+	}
 	return starts
+}
+
+// favour changes a start to short lengths for the telling inputs and long ones for
+// the others. Among many inputs, random starts seldom find a few that matter.
+func (s *space) favour(start []float64, telling []int, rows int) {
+	for c, at := range s.free {
+		v := s.vars[at]
+		switch {
+		case v.Role != gram.Length || len(v.Inputs) > 1 || len(telling) == 0 || len(telling) >= v.Among:
+		case slices.Contains(telling, v.Inputs[0]):
+			v.Among = len(telling)
+			start[c] = guess{smoothness: 0.3}.coordinate(&v, rows)
+		default:
+			start[c] = central.coordinate(&v, rows) + 1
+		}
+	}
+}
+
+// telling returns the inputs along which neighbouring values are more alike than
+// chance allows, by von Neumann's test of successive differences.
+func (d *data) telling() (inputs []int) {
+	n, sd := float64(d.len()), spreadOf(d.residual).sd
+	for input := range d.points.X.Rows {
+		x, order := d.points.X.Row(input), scatter(d.len(), d.len(), 0) // ties must not keep the file's order
+		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(x[i], x[j]) })
+		steps := 0.0
+		for at := 1; at < len(order); at++ {
+			step := (d.residual[order[at]] - d.residual[order[at-1]]) / sd
+			steps += step * step
+		}
+		if (1-steps/(2*n))*math.Sqrt(n) > 3 {
+			inputs = append(inputs, input)
+		}
+	}
+	return inputs
 }
 
 // first returns the start that the user gave, or nil if the user gave none.

@@ -82,7 +82,7 @@ func Minimize(ctx context.Context, p Problem, start []float64) (Result, error) {
 		} else {
 			smallFalls = 0
 		}
-		s.hessian.learn(s.at, s.trial, s.Lower, s.Upper)
+		s.hessian.learn(s.at, s.trial)
 		s.at, s.trial = s.trial, s.at
 		s.Visit(s.at.x, s.at.value)
 	}
