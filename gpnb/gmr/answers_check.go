@@ -82,11 +82,8 @@ func (a *Answers) forward(points *table.Table, outputs []int) error {
 		for i, name := range names {
 			answer.Predicted[name], answer.PredictedSD[name] = p.mean.At(i, row), p.sd.At(i, row)
 		}
-		if p.outside[row] {
-			a.answers[row].flag("the data has nothing like these settings")
-		}
 	}
-	return nil
+	return a.flagOutside(p.query, "the data has nothing like these settings")
 }
 
 // flag tests the values against their columns' ranges, with no margin since
@@ -117,8 +114,15 @@ func (a *Answers) flagRare(points *table.Table, variables []int, why string) err
 	if err != nil {
 		return err
 	}
-	outside := make([]bool, q.n)
-	if err := q.each(nil, a.mixture.flagging(outside, func(*batch) {})); err != nil {
+	return a.flagOutside(q, why)
+}
+
+func (a *Answers) flagOutside(q *query, why string) error {
+	if !slices.ContainsFunc(a.answers, func(answer Answer) bool { return !answer.Outside }) {
+		return nil
+	}
+	outside, err := q.outside()
+	if err != nil {
 		return err
 	}
 	for row, is := range outside {

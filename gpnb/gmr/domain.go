@@ -154,6 +154,12 @@ func (m *Mixture) flagging(outside []bool, visit func(b *batch)) visitor {
 	}
 }
 
+// outside reports for each row whether it lies outside the data.
+func (q *query) outside() ([]bool, error) {
+	outside := make([]bool, q.n)
+	return outside, q.each(nil, q.m.flagging(outside, func(*batch) {}))
+}
+
 // Outside reports whether the [Mixture.Conditions] lie outside the data, so that
 // this mixture is an extrapolation: their density is lower than that of 99% of
 // the training rows, or one is beyond its column's range by a tenth of that range.

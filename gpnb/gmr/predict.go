@@ -22,10 +22,11 @@ type Prediction struct {
 	ignored []string
 
 	mean, sd linalg.Matrix // outputs × rows
-	outside  []bool
 
-	mu    sync.Mutex
-	modes linalg.Matrix // made when first needed
+	// These are made when first needed.
+	mu      sync.Mutex
+	outside []bool
+	modes   linalg.Matrix
 }
 
 // Predict returns the distribution of the outputs given, for each row, x's other
@@ -51,8 +52,8 @@ func (m *Mixture) Predict(x *table.Table, outputs ...string) (*Prediction, error
 		return nil, err
 	}
 	p := &Prediction{query: q, x: x, outputs: b, ignored: ignored,
-		mean: linalg.NewMatrix(len(b), q.n), sd: linalg.NewMatrix(len(b), q.n), outside: make([]bool, q.n)}
-	if err := q.each(b, m.flagging(p.outside, func(b *batch) {
+		mean: linalg.NewMatrix(len(b), q.n), sd: linalg.NewMatrix(len(b), q.n)}
+	if err := q.each(b, always(func(b *batch) {
 		for i := range b.b {
 			mean, sd := b.moments(i)
 			b.put(p.mean.Row(i), mean)
@@ -96,7 +97,14 @@ func (p *Prediction) Mean(output string) []float64 {
 func (p *Prediction) SD(output string) []float64 { return slices.Clone(p.sd.Row(p.position(output))) }
 
 // Outside reports whether each row's inputs lie outside the data, by the rule of [Mixture.Outside].
-func (p *Prediction) Outside() []bool { return slices.Clone(p.outside) }
+func (p *Prediction) Outside() []bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.outside == nil {
+		p.outside = sure(p.query.outside())
+	}
+	return slices.Clone(p.outside)
+}
 
 // LogDensity returns the log density of each row's inputs.
 func (p *Prediction) LogDensity() []float64 { return sure(p.query.logDensity()) }
@@ -145,10 +153,11 @@ func (p *Prediction) Probability(output string, lo, hi float64) []float64 {
 func (p *Prediction) ofLines(output string, f func(line) float64) []float64 {
 	return p.gather(output, func(b *batch, column []float64) {
 		var l line
+		sds := collect(b.covs, func(cov linalg.Matrix) float64 { return math.Sqrt(cov.At(0, 0)) })
 		for j := range b.len() {
 			l = l[:0]
-			for k, cov := range b.covs {
-				l = l.with(b.weights.At(k, j), b.means.At(k, j), math.Sqrt(cov.At(0, 0)))
+			for k, sd := range sds {
+				l = l.with(b.weights.At(k, j), b.means.At(k, j), sd)
 			}
 			column[b.row(j)] = f(l)
 		}
@@ -178,16 +187,21 @@ func highest(r *regression, modes linalg.Matrix) (func(*batch), error) {
 	}
 	return func(b *batch) {
 		land := peaks.New(hills(shapes), nil)
-		tops := slices.Clone(land.Hills)
+		count := len(land.Hills)
+		heights := b.scratch.Matrix(count, b.len())
+		for k, h := range land.Hills {
+			linalg.Log(heights.Row(k), b.weights.Row(k))
+			linalg.Affine(heights.Row(k), 1, heights.Row(k), h.LogHeight)
+		}
 		for j := range b.len() {
-			for k := range tops {
-				land.Hills[k].LogHeight = tops[k].LogHeight + math.Log(b.weights.At(k, j))
-				for i := range r.b {
-					land.Hills[k].Mean[i] = b.means.At(i*len(tops)+k, j)
+			for k := range land.Hills {
+				h := &land.Hills[k]
+				h.LogHeight = heights.At(k, j)
+				for i := range h.Mean {
+					h.Mean[i] = b.means.At(i*count+k, j)
 				}
 			}
-			// At the highest peak some hill has a Kth of the density, so no lower hill need be climbed.
-			for i, v := range land.All(math.Log(float64(len(tops))))[0].Point {
+			for i, v := range land.Highest() {
 				modes.Set(i, b.row(j), v)
 			}
 		}

@@ -179,7 +179,7 @@ func (p *Prediction) Table() *table.Table {
 		}
 		t = t.WithColumns(table.Numbers(h.unused(name+" mean"), p.Mean(name)...), table.Numbers(h.unused(name+" sd"), p.SD(name)...))
 	}
-	return t.WithColumns(table.Labels(h.unused("data"), insideOrOutside(p.outside)...))
+	return t.WithColumns(table.Labels(h.unused("data"), insideOrOutside(p.Outside())...))
 }
 
 // String returns [Prediction.Table] and the notes as aligned text.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -11,6 +12,7 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/gmr/internal/peaks"
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -113,24 +115,33 @@ func (m *Mixture) Sample(count int, seed ...uint64) *table.Table {
 	return tableOf(m.names, m.sample(count, seed...))
 }
 
-// sample returns one draw in each column.
+// sample returns one draw in each column. Blocks of them stay in the cache, and
+// have random numbers of their own, so that the threads change nothing.
 func (m *Mixture) sample(count int, seed ...uint64) linalg.Matrix {
-	rng := condition.Random(seed...)
+	const size = 2048
+	d, streams := len(m.names), condition.Random(seed...).Uint64()
 	upTo := floats.CumSum(make([]float64, len(m.parts)), m.weights())
-	rows := make([][]int, len(m.parts))
-	for row := range count {
-		k, _ := slices.BinarySearch(upTo, (1-rng.Float64())*upTo[len(upTo)-1])
-		rows[k] = append(rows[k], row)
-	}
-	draws := linalg.NewMatrix(len(m.names), count)
-	for k, p := range m.parts {
-		own := condition.Root{R: p.factor}.Sample(p.mean, len(rows[k]), rng)
-		for j, row := range rows[k] {
-			for i := range draws.Rows {
-				draws.Set(i, row, own.At(i, j))
-			}
+	draws := linalg.NewMatrix(d, count)
+	parallel.Blocks(count, size, d*(200+2*d), func(lo, hi int) {
+		rng := condition.Random(streams + uint64(lo))
+		rows := make([][]int, len(m.parts))
+		for row := lo; row < hi; row++ {
+			k := sort.SearchFloat64s(upTo, (1-rng.Float64())*upTo[len(upTo)-1])
+			rows[k] = append(rows[k], row)
 		}
-	}
+		for k, p := range m.parts {
+			var scratch linalg.Scratch
+			own := scratch.Matrix(d, len(rows[k]))
+			condition.Root{R: p.factor}.Draw(own, p.mean, rng)
+			for i := range d {
+				to := draws.Row(i)
+				for j, v := range own.Row(i) {
+					to[rows[k][j]] = v
+				}
+			}
+			scratch.Release()
+		}
+	})
 	return draws
 }
 

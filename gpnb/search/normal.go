@@ -14,11 +14,12 @@ func cdf(z float64) float64 { return 0.5 * math.Erfc(-z/math.Sqrt2) }
 
 // millsTail returns c = 1/(t + 2/(t + 3/(t + …))), with which Laplace's continued fraction reads Φ(−t) = φ(t)/(t + c).
 func millsTail(t float64) float64 {
-	c := 0.0
-	for k := 40.0; k >= 1; k-- {
-		c = k / (t + c)
+	// The further out, the fewer terms give every digit. c = p/q spares a division in each.
+	p, q, u := 0.0, 1.0, 1/t
+	for k := math.Ceil(min(8+130*u, 40)); k >= 1; k-- {
+		p, q = k*u*q, q+u*p
 	}
-	return c
+	return p / q
 }
 
 // logCDF returns log Φ(z).

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gpnb/gpnotes/gpnb/table"
@@ -69,12 +69,15 @@ func (sp *space) openCandidates(tried *table.Table, s *settings) error {
 	if err := sp.candidates.Check(sp.inputs...); err != nil {
 		return fmt.Errorf("the candidates: %w", err)
 	}
-	seen := sp.keys(tried)
+	seen, columns := sp.seen(tried, sp.candidates.Len()), make([][]float64, len(sp.inputs))
+	for j, name := range sp.inputs {
+		columns[j] = sp.candidates.View(name)
+	}
+	sp.open = make([]int, 0, sp.candidates.Len())
 	var incomplete, beyond, repeated int
-	for i := range sp.candidates.Len() {
-		row := sp.candidates.Row(i)
-		switch key := sp.key(row); {
-		case slices.ContainsFunc(sp.inputs, func(name string) bool { return !finite(row.Num(name)) }):
+	for i, key := range sp.keys(sp.candidates) {
+		switch row := sp.candidates.Row(i); {
+		case slices.ContainsFunc(columns, func(column []float64) bool { return !finite(column[i]) }):
 			incomplete++
 		case slices.ContainsFunc(s.bounded, func(name string) bool { return !s.bounds[name].holds(row.Num(name)) }),
 			slices.ContainsFunc(s.blends, func(b blend) bool { return !b.holds(row) }):
@@ -99,27 +102,48 @@ func (sp *space) openCandidates(tried *table.Table, s *settings) error {
 	return nil
 }
 
-// key is the same for rows with the same inputs, rounding error aside.
-func (sp *space) key(row table.Row) string {
-	var key []byte
+// keys returns a number for each row of x that is the same for rows with the same inputs, rounding error aside.
+func (sp *space) keys(x *table.Table) []uint64 {
+	keys := make([]uint64, x.Len())
 	for _, name := range sp.inputs {
-		key = append(strconv.AppendFloat(key, row.Num(name)+0, 'e', 13, 64), ' ') // + 0 makes −0 into 0
-	}
-	return string(key)
-}
-
-// keys returns the set of keys of a table, which may be nil.
-func (sp *space) keys(x *table.Table) map[string]bool {
-	keys := map[string]bool{}
-	for i := 0; x != nil && i < x.Len(); i++ {
-		keys[sp.key(x.Row(i))] = true
+		for i, v := range x.View(name) {
+			high, low := bits.Mul64(keys[i]^math.Float64bits(rounded(v)), 0x9e3779b97f4a7c15)
+			keys[i] = high ^ low + 1
+		}
 	}
 	return keys
 }
 
+// rounded returns v to 13 or 14 decimal digits, and 0 for −0.
+func rounded(v float64) float64 {
+	_, exponent := math.Frexp(v)
+	places := 13 - int(math.Floor(float64(exponent)*math.Log10(2)))
+	if places < 0 {
+		return math.RoundToEven(v/math.Pow10(-places)) * math.Pow10(-places)
+	}
+	scale := math.Pow10(min(places, 308))
+	return math.RoundToEven(v*scale)/scale + 0
+}
+
+// seen returns the set of keys of a table, which may be nil, with room for more.
+func (sp *space) seen(x *table.Table, more int) map[uint64]bool {
+	if x == nil {
+		return make(map[uint64]bool, more)
+	}
+	seen := make(map[uint64]bool, x.Len()+more)
+	for _, key := range sp.keys(x) {
+		seen[key] = true
+	}
+	return seen
+}
+
 // rows returns the inputs of some candidates.
 func (sp *space) rows(rows []int) *table.Table {
-	return sp.candidates.Select(sp.inputs...).Rows(rows...)
+	x := sp.candidates.Select(sp.inputs...)
+	if len(rows) == x.Len() && slices.IsSorted(rows) { // no row is asked for twice
+		return x
+	}
+	return x.Rows(rows...)
 }
 
 // capacity returns how many of n different experiments the space has.
@@ -139,9 +163,9 @@ func (sp *space) isPoint() bool {
 
 // untried returns the rows of x that repeat neither an experiment nor a row above them, or the first if all do.
 func (sp *space) untried(x, tried *table.Table) *table.Table {
-	seen := sp.keys(tried)
+	seen, keys := sp.seen(tried, x.Len()), sp.keys(x)
 	fresh := x.Filter(func(row table.Row) bool {
-		key := sp.key(row)
+		key := keys[row.Index()]
 		repeats := seen[key]
 		seen[key] = true
 		return !repeats
@@ -192,8 +216,16 @@ func latinHypercube(n, dim int, random *rand.Rand) [][]float64 {
 }
 
 func rangeOf(values []float64) interval {
-	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	return interval{slices.Min(values), slices.Max(values)}
+	r := interval{math.Inf(1), math.Inf(-1)}
+	for _, v := range values { // NaN passes neither test
+		if v < r.lo {
+			r.lo = v
+		}
+		if v > r.hi {
+			r.hi = v
+		}
+	}
+	return r
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

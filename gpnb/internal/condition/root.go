@@ -83,19 +83,23 @@ func pivoted(r, cov linalg.Matrix, scale []float64) Root {
 // Sample returns count draws from the Gaussian with this root and the given
 // mean, one in each column. The first draws are the same whatever the count.
 func (r Root) Sample(mean []float64, count int, rng *rand.Rand) linalg.Matrix {
-	z, draws := linalg.NewMatrix(r.R.Rows, count), linalg.NewMatrix(len(mean), count)
-	for j := range count {
-		for i := range z.Rows {
-			z.Set(i, j, rng.NormFloat64())
-		}
+	draws := linalg.NewMatrix(len(mean), count)
+	r.Draw(draws, mean, rng)
+	return draws
+}
+
+// Draw is [Root.Sample] into the columns of draws.
+func (r Root) Draw(draws linalg.Matrix, mean []float64, rng *rand.Rand) {
+	var s linalg.Scratch
+	defer s.Release()
+	z := s.Vector(draws.Cols * r.R.Rows) // a draw after another
+	for i := range z {
+		z[i] = rng.NormFloat64()
 	}
 	for i, m := range mean {
 		linalg.Fill(draws.Row(i), m)
 	}
-	if z.Rows > 0 && count > 0 {
-		linalg.AddMulTN(draws, 1, r.R, z)
-	}
-	return draws
+	linalg.AddMulTT(draws, 1, r.R, linalg.Wrap(draws.Cols, r.R.Rows, z))
 }
 
 // Random returns the generator for a seed given as an optional argument.

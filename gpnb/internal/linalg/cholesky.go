@@ -25,17 +25,15 @@ func Cholesky(ctx context.Context, a Matrix) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if end = top + panelHeight(n-top); n-top <= blockDepth {
-			end = n
+		if end = n; n-top > blockDepth {
+			end = top + panelHeight(n-top)
 		}
-		corner := a.Slice(top, end, top, end)
-		if err := factorStrips(corner); err != nil {
-			err.Index += top
+		if err := factorStrips(&a, top, end); err != nil {
 			return err
 		}
 		if end < n {
 			panel := a.Slice(top, end, end, n)
-			solveBlock(corner, panel)
+			solveBlock(a.Slice(top, end, top, end), panel)
 			AddSymTN(a.Slice(end, n, end, n), -1, panel)
 		}
 	}
@@ -46,14 +44,13 @@ func Cholesky(ctx context.Context, a Matrix) error {
 // over the rest less often, but leave more work to the corner, which has one thread.
 func panelHeight(n int) int { return min(blockDepth, roundUp(n/6+1, 24)) }
 
-// factorStrips is [Cholesky] for a matrix that stays in the cache.
-func factorStrips(a Matrix) *PivotError {
-	n := a.Rows
-	for top, end := 0, 0; top < n; top = end {
+// factorStrips is [Cholesky] for rows and columns [first, n) of a, which stay in the cache.
+func factorStrips(a *Matrix, first, n int) error {
+	for top, end := first, 0; top < n; top = end {
 		end = top + stripHeight(n-top)
-		if top > 0 {
-			above := a.from(0, top)
-			multiplyKernel(end-top, n-top, top, -1, above, 1, a.Stride, above, a.Stride, a.from(top, top), a.Stride)
+		if top > first {
+			above := a.from(first, top)
+			multiplyKernel(end-top, n-top, top-first, -1, above, 1, a.Stride, above, a.Stride, a.from(top, top), a.Stride)
 		}
 		for i := top; i < end; i++ {
 			row := a.from(i, i)[:end-i]
@@ -62,8 +59,9 @@ func factorStrips(a Matrix) *PivotError {
 				return &PivotError{i, pivot}
 			}
 			root := math.Sqrt(pivot)
-			standardizeGo(row, row, 0, 1/root)
-			row[0] = root
+			if row[0] = root; len(row) > 1 {
+				standardizeGo(row[1:], row[1:], 0, 1/root)
+			}
 			for j := 1; j < len(row); j++ {
 				addScaledGo(a.from(i+j, i+j), row[j:], -row[j])
 			}

@@ -86,13 +86,16 @@ func (m Matrix) Sym() *mat.SymDense {
 }
 
 // At returns the element in row i and column j.
-func (m Matrix) At(i, j int) float64 { return m.Row(i)[j] }
+func (m Matrix) At(i, j int) float64 { return m.Data[i*m.Stride:][:m.Cols][j] }
 
 // Set changes the element in row i and column j.
-func (m Matrix) Set(i, j int, v float64) { m.Row(i)[j] = v }
+func (m Matrix) Set(i, j int, v float64) { m.Data[i*m.Stride:][:m.Cols][j] = v }
 
 // Row returns a view of row i.
-func (m Matrix) Row(i int) []float64 {
+func (m Matrix) Row(i int) []float64 { return m.row(i) }
+
+// row spares a loop the copy of m that each call of Row makes.
+func (m *Matrix) row(i int) []float64 {
 	if m.Cols == 0 {
 		return nil
 	}
@@ -104,7 +107,7 @@ func (m Matrix) Row(i int) []float64 {
 func (m Matrix) Col(dst []float64, j int) []float64 {
 	dst = dst[:m.Rows]
 	for i := range dst {
-		dst[i] = m.At(i, j)
+		dst[i] = m.row(i)[j]
 	}
 	return dst
 }
@@ -135,7 +138,7 @@ func (m Matrix) Copy(a Matrix) {
 	mustMatch(m.Rows, a.Rows)
 	mustMatch(m.Cols, a.Cols)
 	for i := range m.Rows {
-		copy(m.Row(i), a.Row(i))
+		copy(m.row(i), a.row(i))
 	}
 }
 
@@ -163,7 +166,7 @@ func (m Matrix) CopyT(a Matrix) {
 // Zero sets every element to zero.
 func (m Matrix) Zero() {
 	for i := range m.Rows {
-		clear(m.Row(i))
+		clear(m.row(i))
 	}
 }
 
@@ -186,7 +189,7 @@ func (m Matrix) Mirror() {
 	m.Slice(half, n, 0, half).CopyT(m.Slice(0, half, half, n))
 }
 
-func (m Matrix) empty() bool { return m.Rows == 0 || m.Cols == 0 }
+func (m *Matrix) empty() bool { return m.Rows == 0 || m.Cols == 0 }
 
 // from returns the data from row i and column j on.
 func (m *Matrix) from(i, j int) []float64 { return m.Data[i*m.Stride+j:] }
@@ -200,7 +203,7 @@ func (m *Matrix) checked() []float64 {
 }
 
 // order returns the size of a matrix that must be square.
-func (m Matrix) order() int {
+func (m *Matrix) order() int {
 	mustMatch(m.Rows, m.Cols)
 	return m.Rows
 }

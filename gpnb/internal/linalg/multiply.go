@@ -7,11 +7,14 @@ import "github.com/gpnb/gpnotes/gpnb/internal/parallel"
 // AddMul adds alpha·a·b to c.
 func AddMul(c Matrix, alpha float64, a, b Matrix) { newProduct(c, alpha, a.n(), b.n()).add() }
 
-// AddMulTN adds alpha·aᵀ·b to c. It is the fastest of the three products.
+// AddMulTN adds alpha·aᵀ·b to c. It is the fastest of the four products.
 func AddMulTN(c Matrix, alpha float64, a, b Matrix) { newProduct(c, alpha, a.t(), b.n()).add() }
 
 // AddMulNT adds alpha·a·bᵀ to c.
 func AddMulNT(c Matrix, alpha float64, a, b Matrix) { newProduct(c, alpha, a.n(), b.t()).add() }
+
+// AddMulTT adds alpha·aᵀ·bᵀ to c.
+func AddMulTT(c Matrix, alpha float64, a, b Matrix) { newProduct(c, alpha, a.t(), b.t()).add() }
 
 // AddSymTN adds alpha·aᵀ·a to the symmetric matrix c.
 func AddSymTN(c Matrix, alpha float64, a Matrix) {
@@ -156,7 +159,7 @@ const rowsAtOnce = 16
 func AddMulVec(y []float64, alpha float64, a Matrix, x []float64) {
 	mustMatch(len(y), a.Rows)
 	for i := range y {
-		y[i] += alpha * Dot(a.Row(i), x)
+		y[i] += alpha * Dot(a.row(i), x)
 	}
 }
 

@@ -37,6 +37,7 @@ func TestProductsAgreeWithGonum(t *testing.T) {
 			check("AddMul", c.Dense(), a.Dense(), b.Dense(), func() { AddMul(c, -1.5, a, b) })
 			check("AddMulTN", c.Dense(), at.Dense().T(), b.Dense(), func() { AddMulTN(c, -1.5, at, b) })
 			check("AddMulNT", c.Dense(), a.Dense(), bt.Dense().T(), func() { AddMulNT(c, -1.5, a, bt) })
+			check("AddMulTT", c.Dense(), at.Dense().T(), bt.Dense().T(), func() { AddMulTT(c, -1.5, at, bt) })
 			check("AddSymTN", sym.Sym(), at.Dense().T(), at.Dense(), func() { AddSymTN(sym, -1.5, at) })
 			check("AddSymNT", sym.Sym(), a.Dense(), a.Dense().T(), func() { AddSymNT(sym, -1.5, a) })
 			x, y := fencedVector(t, r, k), fencedVector(t, r, n)

@@ -69,7 +69,7 @@ func SolveUTVec(u Matrix, b []float64) {
 	for top := 0; top < n; top += vectorStrip {
 		end := min(n, top+vectorStrip)
 		for i := top; i < end; i++ {
-			row := u.Row(i)[i:end]
+			row := u.from(i, i)[:end-i]
 			b[i] /= row[0]
 			addScaledGo(b[i+1:end], row[1:], -b[i])
 		}
@@ -89,7 +89,7 @@ func SolveUVec(u Matrix, b []float64) {
 			AddMulVec(b[top:end], -1, u.Slice(top, end, end, n), b[end:])
 		}
 		for i := end - 1; i >= top; i-- {
-			row, known := u.Row(i)[i:end], 0.0
+			row, known := u.from(i, i)[:end-i], 0.0
 			dotGo(&known, row[1:], b[i+1:end])
 			b[i] = (b[i] - known) / row[0]
 		}

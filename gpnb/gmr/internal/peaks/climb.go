@@ -14,6 +14,7 @@ import (
 // never lower than x. That step is sure but can be slow; Newton's is taken where it is higher.
 func (l *Landscape) climb(x []float64) (height float64) {
 	const steps = 2000
+	const near = 0.01 // a Newton step this short needs no trial
 	nudged := false
 	for range steps {
 		height = l.survey(x)
@@ -22,14 +23,14 @@ func (l *Landscape) climb(x []float64) (height float64) {
 		}
 		concave := l.curve()
 		if concave && l.step(l.trial, x, l.curvature) && l.length(x, l.trial) < 1 {
-			if sure := l.survey(l.next); l.survey(l.trial) >= sure-1e-14*(1+math.Abs(sure)) {
+			if l.length(x, l.trial) < near || l.noLower(l.trial, l.next) {
 				copy(l.next, l.trial)
 			}
 		}
 		arrived := l.length(x, l.next) < 1e-9
 		copy(x, l.next)
 		if arrived && (concave || nudged) {
-			break
+			return height // so short a step changes none of its digits
 		}
 		if arrived { // perhaps a saddle, which symmetry can lead straight to
 			nudged = true
@@ -41,6 +42,12 @@ func (l *Landscape) climb(x []float64) (height float64) {
 		}
 	}
 	return l.survey(x)
+}
+
+// noLower reports whether a is as high as b, rounding aside.
+func (l *Landscape) noLower(a, b []float64) bool {
+	height := l.survey(b)
+	return l.survey(a) >= height-1e-14*(1+math.Abs(height))
 }
 
 // descent sets hill k's pull at x, and returns how far its log density has fallen from its top.
@@ -67,16 +74,29 @@ func (l *Landscape) descent(k int, x []float64) float64 {
 // survey sets the shares and pulls at x, and returns the log density.
 func (l *Landscape) survey(x []float64) float64 {
 	top := math.Inf(-1)
-	for k, h := range l.Hills {
-		l.shares[k] = h.LogHeight - l.descent(k, x)
-		top = max(top, l.shares[k])
+	for k := range l.Hills {
+		log := l.Hills[k].LogHeight
+		if !math.IsInf(log, -1) {
+			log -= l.descent(k, x)
+		}
+		if l.shares[k] = log; log > top {
+			top = log
+		}
 	}
 	sum := 0.0
 	for k, log := range l.shares {
-		if l.shares[k] = 0; log > top-60 {
+		switch {
+		case log == top:
+			l.shares[k] = 1
+		case log > top-60:
 			l.shares[k] = math.Exp(log - top)
-			sum += l.shares[k]
+		default:
+			l.shares[k] = 0
 		}
+		sum += l.shares[k]
+	}
+	if sum == 1 {
+		return top
 	}
 	for k := range l.shares {
 		l.shares[k] /= sum
@@ -87,17 +107,15 @@ func (l *Landscape) survey(x []float64) float64 {
 // linearise sets the gradient and the metric from the shares and pulls, and leaves Σ rₖΛₖ in the curvature.
 func (l *Landscape) linearise() bool {
 	clear(l.gradient)
-	l.curvature.Zero()
+	clear(l.curvature.Data)
 	for k, r := range l.shares {
 		if r == 0 {
 			continue
 		}
 		linalg.AddScaled(l.gradient, r, l.pulls.Row(k))
-		for i := range l.gradient {
-			linalg.AddScaled(l.curvature.Row(i), r, l.precisions[k].Row(i))
-		}
+		linalg.AddScaled(l.curvature.Data, r, l.precisions[k].Data) // of one size, so laid out alike
 	}
-	l.metric.Copy(l.curvature)
+	copy(l.metric.Data, l.curvature.Data)
 	return factorize(l.metric)
 }
 

@@ -36,7 +36,8 @@ type Landscape struct {
 	metric     linalg.Matrix // the factor of Σ shareₖΛₖ
 	curvature  linalg.Matrix
 
-	gradient, away, next, trial []float64
+	gradient, away, next, trial, start, best []float64
+	climbed                                  []int
 }
 
 // New returns the landscape of some hills within slabs, which must have a point in common.
@@ -44,7 +45,8 @@ func New(hills []Hill, slabs []polytope.Slab) *Landscape {
 	k, d := len(hills), len(hills[0].Mean)
 	l := &Landscape{Hills: hills, slabs: slabs, pulls: linalg.NewMatrix(k, d), shares: make([]float64, k),
 		metric: linalg.NewMatrix(d, d), curvature: linalg.NewMatrix(d, d),
-		gradient: make([]float64, d), away: make([]float64, d), next: make([]float64, d), trial: make([]float64, d)}
+		gradient: make([]float64, d), away: make([]float64, d), next: make([]float64, d), trial: make([]float64, d),
+		start: make([]float64, d), best: make([]float64, d)}
 	for _, h := range hills {
 		precision := linalg.NewMatrix(d, d)
 		linalg.AddSymTN(precision, 1, h.Whitener)
@@ -59,7 +61,7 @@ func (l *Landscape) FromTops(hills []int) (peaks []Peak) {
 	for _, k := range hills {
 		if x, ok := l.blend(k, k); ok {
 			var at int
-			peaks, at = l.climbFrom(peaks, x)
+			peaks, at = l.climbFrom(peaks, slices.Clone(x))
 			peaks[at].Hills = append(peaks[at].Hills, k)
 		}
 	}
@@ -67,29 +69,13 @@ func (l *Landscape) FromTops(hills []int) (peaks []Peak) {
 }
 
 // All returns the peaks, highest first, climbing from every hill whose own top is
-// within exp(−depth) of the highest. In several dimensions two ridges that cross
-// can make a peak of their own, so it also climbs from where each pair meets.
+// within exp(−depth) of the highest, and from where two of them meet.
 func (l *Landscape) All(depth float64) []Peak {
-	top := math.Inf(-1)
-	for _, h := range l.Hills {
-		top = max(top, h.LogHeight)
-	}
-	var hills []int
-	for k, h := range l.Hills {
-		if h.LogHeight >= top-depth {
-			hills = append(hills, k)
-		}
-	}
+	hills := l.tall(nil, depth)
 	peaks := l.FromTops(hills)
-	for i := 0; i < len(hills) && len(l.gradient) > 1; i++ {
-		for _, k := range hills[:i] {
-			if x, ok := l.blend(hills[i], k); ok && l.meet(hills[i], k, x) {
-				peaks, _ = l.climbFrom(peaks, x)
-			}
-		}
-	}
+	l.meetings(hills, func(x []float64) { peaks, _ = l.climbFrom(peaks, slices.Clone(x)) })
 	slices.SortStableFunc(peaks, func(a, b Peak) int {
-		if math.Abs(a.LogDensity-b.LogDensity) < 1e-10 {
+		if math.Abs(a.LogDensity-b.LogDensity) < level {
 			return 0
 		}
 		return int(math.Copysign(1, b.LogDensity-a.LogDensity))
@@ -97,14 +83,73 @@ func (l *Landscape) All(depth float64) []Peak {
 	return peaks
 }
 
+// Highest returns the first peak of [Landscape.All], in memory that the next search
+// reuses. It takes out the hills too low to bear on it, by giving them no height.
+func (l *Landscape) Highest() []float64 {
+	// At the highest peak some hill has a Kth of the density, so no lower hill need be climbed.
+	const negligible = 45
+	depth := math.Log(float64(len(l.Hills)))
+	l.climbed = l.tall(l.climbed[:0], depth)
+	least := l.Hills[l.climbed[0]].LogHeight - depth - negligible
+	for k := range l.Hills {
+		if l.Hills[k].LogHeight < least {
+			l.Hills[k].LogHeight = math.Inf(-1)
+		}
+	}
+	highest := math.Inf(-1)
+	climb := func(x []float64) {
+		if height := l.climb(x); height > highest+level {
+			highest = height
+			copy(l.best, x)
+		}
+	}
+	for _, k := range l.climbed {
+		if x, ok := l.blend(k, k); ok {
+			climb(x)
+		}
+	}
+	l.meetings(l.climbed, climb)
+	return l.best
+}
+
+// level is the difference in log density below which two peaks keep their order.
+const level = 1e-10
+
+// tall appends to hills those whose own top is within exp(−depth) of the highest.
+func (l *Landscape) tall(hills []int, depth float64) []int {
+	top := math.Inf(-1)
+	for k := range l.Hills {
+		top = max(top, l.Hills[k].LogHeight)
+	}
+	for k := range l.Hills {
+		if l.Hills[k].LogHeight >= top-depth {
+			hills = append(hills, k)
+		}
+	}
+	return hills
+}
+
+// meetings visits the points where two of the hills meet: in several dimensions
+// two ridges that cross can make a peak of their own.
+func (l *Landscape) meetings(hills []int, visit func(x []float64)) {
+	for i := 0; i < len(hills) && len(l.gradient) > 1; i++ {
+		for _, k := range hills[:i] {
+			if x, ok := l.blend(hills[i], k); ok && l.meet(hills[i], k, x) {
+				visit(x)
+			}
+		}
+	}
+}
+
 // meet reports whether x is near enough to both hills for them to raise a peak there.
 func (l *Landscape) meet(j, k int, x []float64) bool {
 	return l.descent(j, x) < 4 && l.descent(k, x) < 4
 }
 
-// blend returns the highest point of the product of two hills.
+// blend returns the highest point of the product of two hills, in memory that the next call reuses.
 func (l *Landscape) blend(j, k int) (x []float64, ok bool) {
-	x = slices.Clone(l.Hills[j].Mean)
+	x = l.start
+	copy(x, l.Hills[j].Mean)
 	if j == k && l.slabs == nil {
 		return x, true
 	}
