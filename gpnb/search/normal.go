@@ -8,7 +8,9 @@ import "math"
 // farTail is where the continued fraction takes over from erfc.
 const farTail = -5
 
-func logDensity(z float64) float64 { return -0.5*z*z - 0.5*math.Log(2*math.Pi) }
+const logRoot2Pi = 0.918938533204672741780329736406
+
+func logDensity(z float64) float64 { return -0.5*z*z - logRoot2Pi }
 
 func cdf(z float64) float64 { return 0.5 * math.Erfc(-z/math.Sqrt2) }
 
@@ -38,7 +40,8 @@ func logExcess(z float64) float64 {
 	if z > farTail {
 		return math.Log(math.Exp(logDensity(z)) + z*cdf(z))
 	}
-	return logCDF(z) + math.Log(millsTail(-z)) // the sum above would cancel
+	c := millsTail(-z) // the sum above would cancel
+	return logDensity(z) + math.Log(c/(c-z))
 }
 
 // logBetween returns log(Φ(b) − Φ(a)) for a < b.

@@ -117,7 +117,7 @@ func (sp *space) keys(x *table.Table) []uint64 {
 // rounded returns v to 13 or 14 decimal digits, and 0 for −0.
 func rounded(v float64) float64 {
 	_, exponent := math.Frexp(v)
-	places := 13 - int(math.Floor(float64(exponent)*math.Log10(2)))
+	places := 13 - int(math.Floor(float64(exponent)*(math.Ln2/math.Ln10)))
 	if places < 0 {
 		return math.RoundToEven(v/math.Pow10(-places)) * math.Pow10(-places)
 	}
