@@ -33,6 +33,16 @@ def test_time(kernel):
     assert re.fullmatch(r"ab\nWall time: \S+s\n", ok(kernel, '%time\nfmt.Print("a")\nfmt.Println("b")').stream())
 
 
+def test_an_error_on_a_timed_line_is_pointed_at(kernel):
+    *_, line, caret = failure(kernel, "%time y := nowhere + 1\ny")["traceback"]
+    assert line.strip() == "y := nowhere + 1" and caret.index("^") == line.index("nowhere")
+
+
+def test_commands_before_a_whole_program(kernel):
+    cell = '%%time\n%who\npackage main\nimport "fmt"\nfunc main() { fmt.Println("ran") }'
+    assert re.fullmatch(r"probeKept +int\nran\nWall time: \S+\n", ok(kernel, cell).stream())
+
+
 def test_reset(kernel):
     assert ok(kernel, 'fmt.Print(probeKept)\n%reset\ny := "new"').stream() == "42"
     assert ok(kernel, "%who").stream().split() == ["y", "string"]

@@ -91,6 +91,13 @@ def test_without_stdin_a_read_finds_the_end(kernel):
     assert ok(kernel, "_, err := bufio.NewReader(os.Stdin).ReadByte()\nfmt.Print(err)").stream() == "EOF"
 
 
+def test_closed_streams_are_back_for_the_next_cell(kernel):
+    ok(kernel, "os.Stdin.Close()\nos.Stdout.Close()")
+    msg_id = kernel.client.execute("var s string\nfmt.Scan(&s)\nos.Stdout.WriteString(s)", allow_stdin=True)
+    answer(kernel, msg_id, "back")
+    assert kernel.finish(msg_id).stream() == "back"
+
+
 def test_an_interrupted_read_takes_no_later_line(kernel):
     ok(kernel, "in := bufio.NewReader(os.Stdin)")
     read = "line, _ := in.ReadString('\\n')\nfmt.Print(line)"

@@ -72,6 +72,8 @@ func TestComplete(t *testing.T) {
 		"for _, v := range mixes.Co": "Col Column Complete",
 		"x := origin.\n\tSh":         "Shift",
 		"Point{Xp":                   "Xpos",
+		"defer fmt.Printl":           "Println",
+		"go origin.Sh":               "Shift",
 		"1.":                         "",
 		"nowhere.":                   "",
 		"// ori":                     "",

@@ -50,13 +50,11 @@ func (a *Assistant) candidates(nb Notebook, code string) (start int, matches []M
 	}
 	start, _ = nameAround(code, len(code))
 	s := a.siteAt(nb, code[:start]+placeholder)
-	if name, ok := s.at(0).(*ast.Ident); !ok || name.Name != placeholder {
-		if strings.HasSuffix(code[:start], ".") { // of a number, or in code too broken to tell
-			return start, nil
-		}
+	if s.selector() == nil && strings.HasSuffix(code[:start], ".") { // of a number, or in code too broken to tell
+		return start, nil
 	}
 	var objects []types.Object
-	if selector := s.selector(); selector != nil && selector.Sel.Name == placeholder {
+	if selector := s.selector(); selector != nil {
 		objects = s.members(selector.X)
 	} else {
 		objects = s.visible()

@@ -63,7 +63,6 @@ type site struct {
 
 // siteAt checks code that ends in a name or a string, and returns the place of that.
 func (a *Assistant) siteAt(nb Notebook, code string) *site {
-	syntax, _ := interp.Parse(nb.Fset, "", code+tailOf(code).closers) // half-written code has errors
 	s := &site{
 		pkg:  types.NewPackage(nb.Package.Path(), nb.Package.Name()),
 		body: &ast.FuncType{Params: &ast.FieldList{}},
@@ -72,26 +71,37 @@ func (a *Assistant) siteAt(nb Notebook, code string) *site {
 			Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		},
 	}
-	for _, item := range syntax.Items {
-		ast.PreorderStack(item, nil, func(n ast.Node, outer []ast.Node) bool {
-			switch n.(type) {
-			case *ast.Ident, *ast.BasicLit:
-				if n.Pos().IsValid() && syntax.Offset(n.Pos()) < len(code) {
-					s.path = append(slices.Clone(outer), n)
-				}
-			}
-			return true
-		})
+	var items []ast.Node
+	if items, s.path = parseUpTo(nb.Fset, code, ""); s.path == nil {
+		items, s.path = parseUpTo(nb.Fset, code, "()") // the parser drops go and defer without a call
 	}
-	slices.Reverse(s.path)
-	s.file = s.asFile(syntax.Items)
+	s.file = s.asFile(items)
 	a.inherit(nb, s)
 	config := types.Config{
 		Error:    func(error) {},
 		Importer: importerFunc(func(path string) (*types.Package, error) { return a.load(nb, path) }),
 	}
-	_ = types.NewChecker(&config, nb.Fset, s.pkg, s.info).Files([]*ast.File{s.file}) // as above
+	_ = types.NewChecker(&config, nb.Fset, s.pkg, s.info).Files([]*ast.File{s.file}) // half-written code has errors
 	return s
+}
+
+// parseUpTo parses code, continued by more and with its brackets closed. The
+// path is nil unless a name or a literal ends where code does.
+func parseUpTo(fset *token.FileSet, code, more string) (items, path []ast.Node) {
+	syntax, _ := interp.Parse(fset, "", code+more+tailOf(code).closers) // half-written code has errors
+	for _, item := range syntax.Items {
+		ast.PreorderStack(item, nil, func(n ast.Node, outer []ast.Node) bool {
+			switch n.(type) {
+			case *ast.Ident, *ast.BasicLit:
+				if n.Pos().IsValid() && syntax.Offset(n.Pos())+int(n.End()-n.Pos()) == len(code) {
+					path = append(slices.Clone(outer), n)
+				}
+			}
+			return true
+		})
+	}
+	slices.Reverse(path)
+	return syntax.Items, path
 }
 
 type importerFunc func(path string) (*types.Package, error)

@@ -40,8 +40,8 @@ func Find(cell string) []Line {
 			line.Name = strings.Fields(text)[0]
 		}
 		line.Argument = strings.TrimSpace(text[len(line.Name):])
-		if line.Name == Time {
-			line.End = start + len(Time)
+		if line.Name == Time || line.Name == "%"+Time { // IPython's %%time
+			line.Name, line.End = Time, start+len(line.Name)
 		}
 		lines, from = append(lines, line), line.End
 	}

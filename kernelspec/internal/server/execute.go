@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -93,6 +94,9 @@ func (s *server) emit(r *wire.Request, o output.Output) {
 		s.pacer.wait()
 	}
 	size, err := r.Publish(o.Type(), o)
+	if cause, ok := errors.AsType[*json.MarshalerError](err); ok {
+		err = cause.Err
+	}
 	if err != nil {
 		s.publish(r, "stream", output.Stream{Name: output.Stderr, Text: "This value cannot be shown: " + err.Error() + "\n"})
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gpnb/gpnotes/kernelspec/internal/assist"
+	"github.com/gpnb/gpnotes/kernelspec/internal/magic"
 	"github.com/gpnb/gpnotes/kernelspec/internal/output"
 	"github.com/gpnb/gpnotes/kernelspec/internal/process"
 	"github.com/gpnb/gpnotes/kernelspec/internal/stdio"
@@ -49,7 +50,7 @@ func (s *Session) command(line string) error {
 		return printAligned(help)
 	case "%who":
 		return printAligned(s.who)
-	case startTiming:
+	case magic.Time:
 		cell.stopwatch.start()
 	case stopTiming:
 		cell.stopwatch.stop()

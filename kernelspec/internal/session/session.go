@@ -141,14 +141,14 @@ func (s *Session) attend(ctx context.Context, cell Cell) (gpnb.Bundle, *interp.E
 
 func (s *Session) run(ctx context.Context, cell Cell) (result gpnb.Bundle, failure *interp.Error) {
 	parts, failure := translate(cell)
-	for i, part := range parts {
-		if i > 0 {
-			s.reset()
-		}
+	for _, part := range parts {
 		if result, failure = s.interp.Load().Run(ctx, interp.Cell{Number: cell.Count, Code: part.code}); failure != nil {
 			return result, part.restore(failure)
 		}
 		s.sources = append(s.sources, part.code)
+		if part.thenReset {
+			s.reset()
+		}
 	}
 	return result, failure
 }

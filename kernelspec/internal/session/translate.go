@@ -2,9 +2,11 @@ package session
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gpnb/gpnotes/kernelspec/internal/interp"
 	"github.com/gpnb/gpnotes/kernelspec/internal/magic"
@@ -14,19 +16,17 @@ import (
 // loops, errors keep their line numbers, and a cell that does not compile runs none.
 const commandFunc = "_gpnb"
 
-// The commands that only translate writes.
-const (
-	startTiming = "start"
-	stopTiming  = "stop"
-)
+// stopTiming is a command that only translate writes.
+const stopTiming = "stop"
 
-// part is Go code made from a cell, or from as much of it as lies between resets.
+// part is Go code made from a cell. Most cells have one.
 type part struct {
-	code string
-	undo []string // pairs of what was written and what stood there
+	code      string
+	undo      []string // pairs of what was written and what stood there
+	thenReset bool
 }
 
-// translate turns a cell into plain Go. The session is reset between the parts.
+// translate turns a cell into plain Go.
 func translate(cell Cell) ([]part, *interp.Error) {
 	lines := magic.Find(cell.Code)
 	for _, line := range lines {
@@ -44,62 +44,93 @@ func translate(cell Cell) ([]part, *interp.Error) {
 	for code := cell.Code; ; lines = magic.Find(code) {
 		i := slices.IndexFunc(lines, func(line magic.Line) bool { return line.Name == "%reset" })
 		if i < 0 {
-			return append(parts, newPart(code, lines)), nil
+			return append(parts, divide(code, lines)...), nil
 		}
-		parts = append(parts, newPart(code[:lines[i].Start], lines[:i]))
+		parts = append(parts, divide(code[:lines[i].Start], lines[:i])...)
+		parts[len(parts)-1].thenReset = true
 		code = strings.Repeat("\n", lines[i].Number-1) + code[lines[i].End:]
 	}
 }
 
-func newPart(code string, lines []magic.Line) part {
-	var p part
+// divide puts the commands around a whole program before it, since a program has
+// no statements outside its functions.
+func divide(code string, lines []magic.Line) []part {
+	if len(lines) == 0 {
+		return []part{{code: code}}
+	}
+	if syntax, _ := interp.Parse(token.NewFileSet(), "", magic.Blank(code)); !syntax.Program {
+		p := newPart(code, lines)
+		for _, line := range lines {
+			if line.Name == magic.Time {
+				p.time(line)
+			}
+		}
+		return []part{p}
+	}
+	var commands part
+	program := magic.Replace(code, lines, func(line magic.Line) string {
+		typed := code[line.Start:line.End]
+		if line.Nested {
+			return typed
+		}
+		commands.code += strings.Repeat("\n", line.Number-1-strings.Count(commands.code, "\n")) + commands.call(line, typed)
+		return ""
+	})
+	return []part{commands, newPart(program, magic.Find(program))}
+}
+
+func newPart(code string, lines []magic.Line) (p part) {
 	p.code = magic.Replace(code, lines, func(line magic.Line) string {
 		if line.Name == magic.Time {
-			return strings.Repeat(" ", len(magic.Time))
+			return ""
 		}
-		written := call(line.Name + " " + line.Argument)
-		p.undo = append(p.undo, written, code[line.Start:line.End])
-		return written
+		return p.call(line, code[line.Start:line.End])
 	})
-	for _, line := range lines {
-		if line.Name == magic.Time {
-			p.time(line)
-		}
-	}
 	return p
 }
 
-func call(command string) string { return fmt.Sprintf("%s(%q)", commandFunc, command) }
+// call returns the Go for a command, and remembers what was typed.
+func (p *part) call(line magic.Line, typed string) string {
+	written := fmt.Sprintf("%s(%q)", commandFunc, line.Name+" "+line.Argument)
+	p.undo = append(p.undo, written, typed)
+	return written
+}
 
-// time puts the stopwatch around the statement on a %time line, or around the
-// rest of the cell if there is none.
+// time puts the stopwatch around the statements on a %time line, or around the
+// rest of the cell if there are none.
 func (p *part) time(line magic.Line) {
 	fset := token.NewFileSet()
 	syntax, err := interp.Parse(fset, "", p.code)
 	if err != nil {
 		return // the interpreter will say why
 	}
-	start, stop := call(startTiming)+";", ";"+call(stopTiming)
-	p.undo = append(p.undo, start, "", stop, "")
-	for i, item := range syntax.Items {
-		if fset.Position(item.Pos()).Line < line.Number {
-			continue
-		}
-		// The last statement stays the last, for its value to be shown.
-		if end := syntax.Offset(item.End()); i+1 < len(syntax.Items) && fset.Position(item.Pos()).Line == line.Number {
-			p.code = p.code[:end] + stop + p.code[end:]
-		}
-		at := syntax.Offset(item.Pos())
-		p.code = p.code[:at] + start + p.code[at:]
-		return
+	firstFrom := func(number int) int {
+		return slices.IndexFunc(syntax.Items, func(item ast.Node) bool { return fset.Position(item.Pos()).Line >= number })
+	}
+	insert := func(pos token.Pos, written string) {
+		at := syntax.Offset(pos)
+		p.code, p.undo = p.code[:at]+written+p.code[at:], append(p.undo, written, "")
+	}
+	first, next := firstFrom(line.Number), firstFrom(line.Number+1)
+	// Nothing is put after the cell's last statement, whose value is to be shown.
+	if next > first {
+		insert(syntax.Items[next-1].End(), fmt.Sprintf(";%s(%q)", commandFunc, stopTiming))
+	}
+	if first >= 0 {
+		insert(syntax.Items[first].Pos(), fmt.Sprintf("%s(%q);", commandFunc, magic.Time))
 	}
 }
 
 // restore makes a failure quote the cell as it was typed.
 func (p part) restore(failure *interp.Error) *interp.Error {
-	undo := strings.NewReplacer(p.undo...)
+	undo, above := strings.NewReplacer(p.undo...), []rune(nil)
 	for i, line := range failure.Traceback {
-		failure.Traceback[i] = undo.Replace(line)
+		if column := len(line) - 1; strings.TrimLeft(line, " ") == "^" && column <= len(above) {
+			failure.Traceback[i] = strings.Repeat(" ", utf8.RuneCountInString(undo.Replace(string(above[:column])))) + "^"
+		} else {
+			failure.Traceback[i] = undo.Replace(line)
+		}
+		above = []rune(line)
 	}
 	return failure
 }

@@ -107,7 +107,18 @@ func probeWaits() bool {
 	})
 }
 
+func (in *input) isOpen() bool {
+	if in == nil {
+		return false
+	}
+	raw, err := in.r.SyscallConn()
+	return err == nil && raw.Control(func(uintptr) {}) == nil
+}
+
 func (in *input) close() {
+	if in == nil {
+		return
+	}
 	discard(in.w)    // ends any read
 	go discard(in.r) // may wait for that read
 }

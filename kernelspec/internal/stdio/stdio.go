@@ -51,10 +51,6 @@ func Redirect(print func(stream string, text []byte)) (*Streams, error) {
 			log.SetPrefix(prefix)
 		},
 	}
-	var err error
-	if s.stdin, err = newInput(); err != nil {
-		return nil, err
-	}
 	if err := s.Reopen(); err != nil {
 		s.Close()
 		return nil, err
@@ -64,8 +60,14 @@ func Redirect(print func(stream string, text []byte)) (*Streams, error) {
 	return s, nil
 }
 
-// Reopen replaces any output stream that a cell has closed.
-func (s *Streams) Reopen() error {
+// Reopen replaces any stream that a cell has closed.
+func (s *Streams) Reopen() (err error) {
+	if !s.stdin.isOpen() {
+		s.stdin.close()
+		if s.stdin, err = newInput(); err != nil {
+			return err
+		}
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range s.pipes {
