@@ -10,6 +10,7 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
 	"github.com/gpnb/gpnotes/internal/memory"
 )
 
@@ -110,15 +111,18 @@ func (e *exact) extend(ctx context.Context, m *model, d *data) (*exact, error) {
 	}
 	if e.jitter == 0 {
 		u, added, k := next.seen.U, d.points.Slice(old, n), m.covariance()
-		for i := range old {
-			copy(u.Row(i)[i:], e.seen.U.Row(i)[i:])
-		}
 		copy(next.prior, e.prior)
 		cross := u.Slice(0, old, old, n)
 		if err := errors.Join(k.Cross(ctx, cross, e.points, added), k.Gram(ctx, u.Slice(old, n, old, n), added)); err != nil {
 			return nil, context.Cause(ctx)
 		}
-		linalg.SolveUT(e.seen.U, cross)
+		parallel.For(2, 10*old*old, func(task int) { // for a few rows both only wait for memory
+			if task == 0 {
+				linalg.SolveUT(e.seen.U, cross)
+			} else {
+				u.Slice(0, old, 0, old).CopyUpper(e.seen.U)
+			}
+		})
 		if err := next.complete(ctx, m, d, old); !isPivot(err) {
 			return next, err
 		}
@@ -152,9 +156,7 @@ func (e *exact) differentiate(ctx context.Context, m *model, d *data, s sensitiv
 			return err
 		}
 		inverse = scratch.Matrix(n, n)
-		for i := range n {
-			copy(inverse.Row(i)[i:], e.seen.U.Row(i)[i:])
-		}
+		inverse.CopyUpper(e.seen.U)
 	}
 	if err := linalg.Inverse(ctx, inverse); err != nil {
 		return err

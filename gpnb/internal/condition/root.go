@@ -19,7 +19,8 @@ type Root struct {
 // variance for a conditional one: what is left of a variance counts as zero once
 // it is as small as rounding at that size.
 func NewRoot(cov linalg.Matrix, scale []float64) Root {
-	r := cov.Clone()
+	r := linalg.NewMatrix(cov.Rows, cov.Rows)
+	r.CopyUpper(cov)
 	if !factorsClearly(r, scale) {
 		return pivoted(r, cov, scale)
 	}

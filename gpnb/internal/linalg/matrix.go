@@ -142,6 +142,14 @@ func (m Matrix) Copy(a Matrix) {
 	}
 }
 
+// CopyUpper sets the upper triangle of m to that of a.
+func (m Matrix) CopyUpper(a Matrix) {
+	mustMatch(m.order(), a.order())
+	for i := range m.Rows {
+		copy(m.row(i)[i:], a.row(i)[i:])
+	}
+}
+
 // CopyT sets m to aᵀ. The two must not overlap.
 func (m Matrix) CopyT(a Matrix) {
 	mustMatch(m.Rows, a.Cols)

@@ -124,6 +124,9 @@ func TestTransposeAndMirror(t *testing.T) {
 		at.CopyT(a)
 		mustBeNear(t, "CopyT", at.Dense(), a.Dense().T(), 0)
 		want := upperOf(square.Dense())
+		upper := NewMatrix(n, n)
+		upper.CopyUpper(square)
+		mustBeNear(t, "CopyUpper", upper.Sym(), want, 0)
 		square.Mirror()
 		mustBeNear(t, "Mirror", square.Dense(), want, 0)
 	}
