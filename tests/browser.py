@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -156,9 +157,11 @@ def jupyterlab(command: Sequence[str | Path], folder: Path, home: Path) -> Itera
     def started() -> Server | None:
         if process.poll() is not None:
             raise RuntimeError(f"JupyterLab did not start:\n{log_path.read_text()}")
-        if "is running at" not in log_path.read_text():
-            return None
-        about = json.loads((runtime / f"jpserver-{process.pid}.json").read_text())
+        try:
+            about = json.loads((runtime / f"jpserver-{process.pid}.json").read_text())
+            socket.create_connection(("127.0.0.1", about["port"])).close()
+        except (FileNotFoundError, json.JSONDecodeError, ConnectionRefusedError):
+            return None  # the server writes that file, and only then listens
         return Server(about["url"], about["token"])
 
     try:

@@ -13,10 +13,7 @@ from course import NOTEBOOKS, ROOT, read, tagged
 def installed(tmp_path_factory):
     """The binary that go install makes from a clone, which is then deleted."""
     clone, binaries = tmp_path_factory.mktemp("clone"), tmp_path_factory.mktemp("bin")
-    for name in ("gpnb", "kernelspec", "notebooks"):
-        shutil.copytree(ROOT / name, clone / name)
-    for name in ("go.mod", "go.sum"):
-        shutil.copy(ROOT / name, clone)
+    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "bin", "site", "lessons"), dirs_exist_ok=True)
     environment = os.environ | {"GOBIN": str(binaries)}
     subprocess.run(["go", "install", "./kernelspec/cmd/gpnb"], cwd=clone, env=environment, check=True)
     shutil.rmtree(clone)

@@ -41,7 +41,7 @@ type Cell struct {
 	Source   Text   `json:"source"`
 	Metadata struct {
 		Tags []string `json:"tags"`
-		Alt  any      `json:"alt"` // if a string, it describes the cell's figure, as in nbconvert
+		Alt  any      `json:"alt"` // if a string, it describes the cell's figure
 	} `json:"metadata"`
 	// Attachments are the pictures pasted into a Markdown cell, by name.
 	Attachments map[string]Bundle `json:"attachments"`
