@@ -52,7 +52,7 @@ func (s *subject) takes(d detail) bool {
 		all = aTable | someEnds
 	case likelihood:
 		all = aTable | someEnds | someNames
-	case *gmr.Answers, *gmr.Prediction, *search.Suggestion:
+	case *gmr.Answers, *gmr.Prediction, *gmr.Filled, *search.Suggestion:
 		all = someNames
 	case []float64:
 		all = someSlices

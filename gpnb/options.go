@@ -10,7 +10,7 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/internal/chart"
 )
 
-// Option, among the arguments of [Plot], changes how the thing before it is drawn.
+// Option changes how the thing before it, among the arguments of [Plot], is drawn.
 type Option func(*options) error
 
 type form int

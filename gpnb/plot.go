@@ -97,6 +97,10 @@ func (s *subject) draw() (chart.Chart, error) {
 		return s.drawPrediction(v)
 	case *gp.Validation:
 		return s.drawValidation(v), nil
+	case *gp.Explanation:
+		return s.drawExplanation(v), nil
+	case *gmr.Filled:
+		return s.drawFilled(v)
 	case *gauss.Normal:
 		return s.drawNormal(v)
 	case *gmr.Mixture:

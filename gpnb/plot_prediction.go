@@ -175,3 +175,28 @@ func brokenAtJumps(x, y []float64) chart.Line {
 	}
 	return line
 }
+
+// drawExplanation shows how far each observation moved the mean.
+func (s *subject) drawExplanation(e *gp.Explanation) chart.Chart {
+	p := panelOf("observation", "shift of the mean")
+	p.X.Whole = true
+	edges := indices(len(e.Shift) + 1)
+	floats.AddConst(-0.5, edges)
+	p.Add(chart.Bars{Edges: edges, Heights: slices.Clone(e.Shift)}, s.tint(chart.Style{Series: 1}), s.label)
+	return chart.Single(p)
+}
+
+// drawFilled shows the table, and tells the rows that had gaps from the others.
+func (s *subject) drawFilled(f *gmr.Filled) (chart.Chart, error) {
+	t := f.Table()
+	kinds := slices.Repeat([]string{"complete"}, t.Len())
+	for _, row := range f.Cells().View("row") {
+		kinds[int(row)] = "filled"
+	}
+	const column = "complete or filled"
+	if s.names == nil {
+		s.names = t.NumericNames()
+	}
+	s.names = append(s.names, column)
+	return s.drawTable(t.WithColumns(table.Labels(column, kinds...)))
+}

@@ -2,7 +2,9 @@ package gpnb
 
 import (
 	"bytes"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -156,6 +158,8 @@ func TestEveryKindIsDescribedSmallAndRepeatable(t *testing.T) {
 		"answer 1":                       func() *Figure { return Plot(mix.Solve(gmr.Equal("y", 1))) },
 		"outside the data":               func() *Figure { return Plot(mix.Solve(gmr.Equal("y", 40))) },
 		"best so far, next":              func() *Figure { return Plot(search.ByGP(model, search.Minimize("y"), search.Bounds("x", -6, 6))) },
+		"shift of the mean":              func() *Figure { return Plot(model.Explain(table.Of("x", 1))) },
+		"complete, filled":               func() *Figure { return Plot(mix.Fill(d.Append(table.Of("x", 1).With("y", math.NaN())))) },
 		"BIC against components":         func() *Figure { return Plot(gmr.Select(d, gmr.ComponentRange(1, 3))) },
 		"a map of density of y given x":  func() *Figure { return Conditional(mix, "x", "y") },
 	} {
@@ -179,5 +183,47 @@ func BenchmarkRenderPosterior(b *testing.B) {
 	post, grid := oneObservation(), table.Grid("x", -3, 3, 200)
 	for b.Loop() {
 		must(Render(Plot(post, grid)))
+	}
+}
+
+// Any arguments at all give a figure or an error that Plot itself found, never a panic.
+func TestArgumentsInAnyOrder(t *testing.T) {
+	d := twoBlobs().Sample(30)
+	wide := d.Derive("z", func(r table.Row) float64 { return float64(r.Index() % 7) })
+	mix, model := must(gmr.Fit(wide, gmr.Components(2))), must(gp.Fit(wide, "y", gp.Restarts(0)))
+	joint := must(gp.Joint(cov.SE(1), "f", "g").Given(gp.Observe(table.Of("x", 1), []float64{1}).Of("g")))
+	things := []any{
+		d, wide, d.Head(0), d.Head(1), &table.Table{}, table.Of("x", 1, math.NaN(), 3), table.Grid("x", 0, 1, 3), table.Of("x", 1),
+		table.New(table.Labels("x", "a", "b")), table.Of("length", 1, 2),
+		oneObservation(), gp.New(cov.SE(1, 2)), joint, model, must(model.Predict(wide)), must(model.LeaveOneOut()), likelihood{oneObservation()},
+		twoBlobs(), mix, must(mix.Given(gmr.Values{"x": 1, "z": 2})), must(mix.Predict(d, "z")), must(mix.Solve(gmr.Equal("y", 1))),
+		must(mix.Solve(gmr.AtLeast("y", 1))), must(mix.Fill(wide.With("y", math.NaN()))), conditionalMap{mix, "x", "y"},
+		must(gauss.New([]string{"x", "y"}, []float64{0, 1}, gauss.Cov([]float64{1, 0}))), must(search.AtRandom(search.Bounds("x", 0, 1))),
+		must(search.ByGP(model, search.Minimize("y"))), cov.SE(1), math.Log, math.Hypot, mat.NewDense(2, 2, nil), HLine(1), Mark{},
+		[]float64{1, 2, 3}, []float64{}, [][]float64{{1, 2, 3}, {}}, Plot(d).LogX(), Plot(wide), Plot(HLine(1)),
+	}
+	details := append([]any{
+		0, 1.5, math.NaN(), "x", "y", "z", "length", []string{}, gp.Values{"x": 1}, gp.Values{"x": 1, "y": 1}, gp.Values{}, gp.Values{"z": math.NaN()},
+		Label("l"), Line(), Histogram(), ErrorBars(1), ErrorBars(), Paths(1), Level(0), NoData(), Color(nil), Diamonds(), Option(nil),
+	}, things[:10]...)
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 400 {
+		var args []any
+		for range 1 + random.IntN(2) {
+			args = append(args, things[random.IntN(len(things))])
+			for range random.IntN(3) {
+				args = append(args, details[random.IntN(len(details))])
+			}
+		}
+		func() {
+			defer func() {
+				if r := recover(); r != nil {
+					t.Errorf("Plot of %.200s panics: %v", fmt.Sprintf(strings.Repeat("%T ", len(args)), args...), r)
+				}
+			}()
+			if f := Plot(args...); f.Err() == nil {
+				must(f.Size(200, 150).Encode("svg"))
+			}
+		}()
 	}
 }

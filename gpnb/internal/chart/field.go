@@ -162,7 +162,7 @@ func (s *colorScale) drawBar(c draw.Canvas) {
 	c.DrawImage(c.Rectangle, img)
 	edge := draw.LineStyle{Color: Grey, Width: 0.5}
 	c.SetLineStyle(edge)
-	c.Stroke(c.Rectangle.Path())
+	c.Stroke(c.Path())
 	numbers := aligned(textStyle(tickSize, Ink), draw.XLeft, draw.YCenter)
 	for _, t := range s.ticks {
 		y := c.Y((t.Value - s.from) / (s.to - s.from))

@@ -137,7 +137,7 @@ func (b Band) draw(f *frame, s Style) {
 
 func (b Band) key(c draw.Canvas, s Style) {
 	c.SetColor(s.paint(1 - (1-bandOpacity)*(1-b.Inside)))
-	c.Fill(c.Rectangle.Path())
+	c.Fill(c.Path())
 }
 
 // Bars is a histogram: Heights[i] stands between Edges[i] and Edges[i+1].
@@ -168,7 +168,7 @@ func (b Bars) draw(f *frame, s Style) {
 
 func (Bars) key(c draw.Canvas, s Style) {
 	c.SetColor(s.paint(barOpacity))
-	c.Fill(c.Rectangle.Path())
+	c.Fill(c.Path())
 }
 
 // Rule marks a value, or the values From to To, right across the panel.
