@@ -23,9 +23,49 @@ type query struct {
 	k      gram.Covariance // of the term in view
 	post   inference       // nil for a prior
 	mean   []float64       // the prior's, until it is updated
+
+	columns gram.Columns
+	prior   *mean // nil for a term
 }
 
-func (p *Process) query(x *table.Table) (q query, err error) {
+// query returns the query of all the rows of x.
+func (p *Process) query(x *table.Table) (query, error) {
+	q, err := p.prepare(x)
+	if err != nil {
+		return q, err
+	}
+	return q.load(linalg.NewMatrix(len(q.inputs), x.Len()), 0)
+}
+
+// load returns q narrowed to the rows from first on that room can hold, with their points and prior means.
+func (q query) load(room linalg.Matrix, first int) (query, error) {
+	q.points, q.mean = q.columns.Load(room, first), q.mean[first:first+room.Cols]
+	if q.prior == nil {
+		return q, nil
+	}
+	return q, q.prior.at(q.mean, q.points, q.k.Kernel)
+}
+
+// inParts loads and visits a run of rows at a time, so that x is never copied whole.
+func (q query) inParts(visit func(part query, first int) error) error {
+	const most = 15360
+	var scratch linalg.Scratch
+	defer scratch.Release()
+	room := scratch.Matrix(len(q.inputs), min(most, len(q.mean)))
+	for first := 0; first < len(q.mean); first += most {
+		part, err := q.load(room.Columns(0, min(most, len(q.mean)-first)), first)
+		if err == nil {
+			err = visit(part, first)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prepare checks x, and returns its query with no points loaded.
+func (p *Process) prepare(x *table.Table) (q query, err error) {
 	switch {
 	case p.err != nil:
 		return q, p.err
@@ -48,10 +88,11 @@ func (p *Process) query(x *table.Table) (q query, err error) {
 	if c.Slope, err = slopeAlong(q.k.Kernel, q.inputs, p.view.slope); err != nil {
 		return q, err
 	}
-	if q.points, err = gram.Read(x, q.inputs, c); err != nil || p.view.term != whole {
-		return q, err
+	if p.view.term == whole {
+		q.prior = &p.means[c.Output]
 	}
-	return q, p.means[c.Output].at(q.mean, q.points, q.k.Kernel)
+	q.columns, err = gram.View(x, q.inputs, c)
+	return q, err
 }
 
 // Predict returns the distribution of p at the rows of x. A posterior picks its
@@ -62,22 +103,26 @@ func (p *Process) Predict(x *table.Table) (_ *Prediction, err error) {
 }
 
 func (p *Process) predict(ctx context.Context, x *table.Table) (*Prediction, error) {
-	q, err := p.query(x)
+	q, err := p.prepare(x)
 	if err != nil {
 		return nil, err
 	}
 	sd := make([]float64, x.Len())
-	if err := q.k.Variances(ctx, sd, q.points); err != nil {
-		return nil, err
-	}
-	if i := slices.IndexFunc(sd, func(v float64) bool { return v < 0 }); i >= 0 {
-		return nil, fmt.Errorf("the kernel gives the variance %g at row %d, so it is no covariance function", sd[i], i+1)
-	}
-	if q.post != nil {
-		err := q.blocks(ctx, func(lo, hi int, cross linalg.Matrix) { q.post.update(cross, q.mean[lo:hi], sd[lo:hi]) })
-		if err != nil {
-			return nil, err
+	err = q.inParts(func(q query, first int) error {
+		variance := sd[first : first+len(q.mean)]
+		if err := q.k.Variances(ctx, variance, q.points); err != nil {
+			return err
 		}
+		if i := slices.IndexFunc(variance, func(v float64) bool { return v < 0 }); i >= 0 {
+			return fmt.Errorf("the kernel gives the variance %g at row %d, so it is no covariance function", variance[i], first+i+1)
+		}
+		if q.post == nil {
+			return nil
+		}
+		return q.blocks(ctx, func(lo, hi int, cross linalg.Matrix) { q.post.update(cross, q.mean[lo:hi], variance[lo:hi]) })
+	})
+	if err != nil {
+		return nil, err
 	}
 	if i := max(gram.NotFinite(q.mean), gram.NotFinite(sd)); i >= 0 {
 		return nil, fmt.Errorf("the kernel is not finite at row %d: check the size of its inputs", i+1)
@@ -111,12 +156,14 @@ func (q query) blocks(ctx context.Context, use func(lo, hi int, cross linalg.Mat
 
 // meanAt is the mean of a posterior without its sd, which costs n times as much.
 func (p *Process) meanAt(ctx context.Context, x *table.Table) ([]float64, error) {
-	q, err := p.query(x)
+	q, err := p.prepare(x)
 	if err != nil {
 		return nil, err
 	}
 	weights := q.post.weights()
-	return q.mean, q.blocks(ctx, func(lo, hi int, cross linalg.Matrix) { linalg.AddMulTVec(q.mean[lo:hi], 1, cross, weights) })
+	return q.mean, q.inParts(func(q query, _ int) error {
+		return q.blocks(ctx, func(lo, hi int, cross linalg.Matrix) { linalg.AddMulTVec(q.mean[lo:hi], 1, cross, weights) })
+	})
 }
 
 // covariance returns the upper triangle of the covariance among q's points, and

@@ -34,25 +34,50 @@ type run struct {
 // NewPoints returns the columns of x as points of one channel.
 func NewPoints(x linalg.Matrix, c Channel) Points { return Points{x, []run{{c, x.Cols}}} }
 
-// Read copies the named columns of t as points of one channel, or says which
-// column or value is unfit.
-func Read(t *table.Table, names []string, c Channel) (Points, error) {
+// Columns are points of one channel that still lie in their table.
+type Columns struct {
+	values  [][]float64
+	channel Channel
+}
+
+// View returns the named columns of t, or says which column or value is unfit.
+func View(t *table.Table, names []string, c Channel) (Columns, error) {
 	if err := t.Check(names...); err != nil {
-		return Points{}, err
+		return Columns{}, err
 	}
-	x := linalg.NewMatrix(len(names), t.Len())
+	values := make([][]float64, len(names))
 	for d, name := range names {
-		copy(x.Row(d), t.View(name))
-		if i := NotFinite(x.Row(d)); i >= 0 {
-			return Points{}, fmt.Errorf("row %d of column %q is %s, but inputs must be finite: mend it, or leave it out with Complete or Filter",
-				i+1, name, Describe(x.At(d, i)))
+		values[d] = t.View(name)
+		if i := NotFinite(values[d]); i >= 0 {
+			return Columns{}, fmt.Errorf("row %d of column %q is %s, but inputs must be finite: mend it, or leave it out with Complete or Filter",
+				i+1, name, Describe(values[d][i]))
 		}
 	}
-	return NewPoints(x, c), nil
+	return Columns{values, c}, nil
+}
+
+// Load fills x with the points from the given one on.
+func (c Columns) Load(x linalg.Matrix, first int) Points {
+	for d, values := range c.values {
+		copy(x.Row(d), values[first:])
+	}
+	return NewPoints(x, c.channel)
+}
+
+// Read copies all the points of [View].
+func Read(t *table.Table, names []string, c Channel) (Points, error) {
+	columns, err := View(t, names, c)
+	if err != nil {
+		return Points{}, err
+	}
+	return columns.Load(linalg.NewMatrix(len(names), t.Len()), 0), nil
 }
 
 // NotFinite returns the position of the first NaN or infinity, or -1.
 func NotFinite(values []float64) int {
+	if math.Abs(linalg.Sum(values)) <= math.MaxFloat64 { // either would spoil the sum
+		return -1
+	}
 	return slices.IndexFunc(values, func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat64) })
 }
 

@@ -83,6 +83,27 @@ func checkFactor(t *testing.T, r *rand.Rand, n int, unit float64) {
 	mustBeNear(t, "Inverse", u.Sym(), &inverse, tolerance)
 }
 
+func TestColumnsAreSolvedAlikeInAnyBlock(t *testing.T) {
+	onEachProcessor(t, func(t *testing.T, r *rand.Rand) {
+		const n, count = 203, 61
+		u, b, z := fillCovariance(NewMatrix(n, n), r, 1), fenced(t, r, n, count), fencedVector(t, r, n)
+		must(t, Cholesky(t.Context(), u))
+		results := func(width int) []float64 {
+			v, means, squares := b.Clone(), make([]float64, count), make([]float64, count)
+			for lo := 0; lo < count; lo += width {
+				hi := min(count, lo+width)
+				SolveUT(u, v.Columns(lo, hi))
+				AddMulTVec(means[lo:hi], 1, v.Columns(lo, hi), z)
+				ColumnSquares(squares[lo:hi], v.Columns(lo, hi))
+			}
+			return slices.Concat(v.Data, means, squares)
+		}
+		if whole := results(count); !slices.Equal(results(7), whole) || !slices.Equal(results(24), whole) {
+			t.Error("narrower blocks give other bits")
+		}
+	})
+}
+
 func TestCholeskyNamesTheFailingPivot(t *testing.T) {
 	onEachProcessor(t, func(t *testing.T, r *rand.Rand) {
 		for row, value := range map[int]float64{0: 0, 5: -1, 47: math.NaN(), 48: math.Inf(1), 229: 0.001} {

@@ -98,5 +98,11 @@ func SolveUVec(u Matrix, b []float64) {
 }
 
 // SolveWidth returns how many columns to give [SolveUT] at a time, from each
-// thread, when there are any number of them and U has n rows.
-func SolveWidth(n int) int { return active.blockCols }
+// thread, when there are any number of them and U has n rows. Where the threads
+// are many it keeps their blocks together to about a quarter of a large U. No
+// column's result depends on those beside it.
+func SolveWidth(n int) int {
+	const small = 1 << 20 // numbers that are no burden
+	share := max(n/4, small/max(n, 1)) / parallel.Threads()
+	return max(2*active.tileCols, min(active.blockCols, share-share%active.tileCols))
+}
