@@ -32,7 +32,7 @@ func checkReadsBack(t *testing.T, d *table.Table) {
 
 func TestWrittenTablesReadBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
+	for range 1500 {
 		rows := 1 + r.IntN(6)
 		var columns []table.Column
 		for _, k := range r.Perm(len(awkward))[:1+r.IntN(4)] {

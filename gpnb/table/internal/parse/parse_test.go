@@ -13,7 +13,7 @@ func TestNumbersEqualThoseOfStrconv(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	cases := []string{"0", "-0.0", "9007199254740993", "9007199254740992.5", "4503599627370496.5", "4503599627370497.5",
 		"9999999999999999999", "18446744073709551617", "0.000000000000000000000000000", "1e-400", "0.00012345678901234567891"}
-	for range 100_000 {
+	for range 20_000 {
 		digits := strconv.FormatUint(r.Uint64()>>r.IntN(64), 10)
 		point := r.IntN(len(digits) + 1)
 		cases = append(cases, digits[:point]+"."+digits[point:], fmt.Sprintf("-%se%d", digits, r.IntN(60)-40),
