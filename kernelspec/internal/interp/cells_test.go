@@ -97,3 +97,27 @@ func isEverydayProgram(source string) bool {
 	}
 	return true
 }
+
+func TestProgramsPrintWhatTheCompilerPrints(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/programs/*.go")
+	if len(paths) == 0 {
+		t.Fatal("no programs")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			want, err := exec.CommandContext(t.Context(), "go", "run", path).CombinedOutput()
+			source, readErr := os.ReadFile(path)
+			if err != nil || readErr != nil {
+				t.Fatalf("%v %v\n%s", err, readErr, want)
+			}
+			n := newNotebook(t)
+			n.must(string(source))
+			got := strings.Split(n.printed(), "\n")
+			for i, line := range strings.Split(string(want), "\n") {
+				if i >= len(got) || got[i] != line {
+					t.Errorf("line %d\n got %q\nwant %q", i+1, got[min(i, len(got)-1)], line)
+				}
+			}
+		})
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,16 +36,36 @@ type binding struct {
 }
 
 func (in *Interp) check(syntax *Syntax) (*checker, *Error) {
-	if syntax.Program && onlyDeclares(syntax) {
-		return in.attempt(syntax, (*checker).file)
-	}
-	c, err := in.attempt(syntax, (*checker).sequence)
-	if err != nil && onlyDeclares(syntax) { // its variables may refer forwards, as in a file
-		if c, fileErr := in.attempt(syntax, (*checker).file); fileErr == nil {
-			return c, nil
+	if onlyDeclares(syntax) && (syntax.Program || refersForward(syntax)) {
+		if c, err := in.attempt(syntax, (*checker).file); err == nil || syntax.Program {
+			return c, err
 		}
 	}
-	return c, err
+	return in.attempt(syntax, (*checker).sequence)
+}
+
+// refersForward reports whether a variable's value may need a variable declared
+// after it, directly or through the cell's functions.
+func refersForward(syntax *Syntax) bool {
+	c := &checker{}
+	var specs []ast.Stmt
+	for i, item := range syntax.Items {
+		if specs = append(specs, asStatements(item)...); !isDecl(item, token.VAR) {
+			c.pending = append(c.pending, newDeclaration(item.(ast.Decl), i))
+		}
+	}
+	for i, spec := range specs {
+		wanted := mentionedIn(spec)
+		for _, d := range c.needed(nil, wanted) {
+			maps.Copy(wanted, freeIn(d))
+		}
+		for _, later := range specs[i+1:] {
+			if slices.ContainsFunc(definedBy(later), func(name *ast.Ident) bool { return wanted[name.Name] && name.Name != "_" }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func onlyDeclares(syntax *Syntax) bool {
@@ -211,6 +232,11 @@ func (c *checker) file(syntax *Syntax) {
 		return
 	}
 	inits := c.declare(decls)
+	for _, v := range c.cell.Variables {
+		if v.Shares != nil {
+			c.then(lower.Initialize{Initializer: &types.Initializer{Lhs: []*types.Var{v.New}}})
+		}
+	}
 	for _, initializer := range c.cell.Info.InitOrder {
 		c.then(lower.Initialize{Initializer: initializer})
 	}

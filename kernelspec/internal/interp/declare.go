@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gpnb/gpnotes/kernelspec/internal/lower"
+	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
 )
 
 // declare checks declarations together, and returns the init functions among them.
@@ -132,8 +133,29 @@ func (c *checker) attach(d *ast.FuncDecl, name string) lower.Define {
 		c.keep(old)
 		*old, method = *method, old // a type cannot give up a method
 	}
+	if named.TypeParams() != nil {
+		c.refreshInstances(named)
+	}
 	c.cell.Changed = append(c.cell.Changed, named)
 	return lower.Define{Func: method, Syntax: d}
+}
+
+// refreshInstances makes the instances of a generic type that are in use see its
+// methods as they now are.
+func (c *checker) refreshInstances(generic *types.Named) {
+	for _, names := range []map[string]types.Object{c.names, c.declared} {
+		for _, object := range names {
+			if object == nil {
+				continue
+			}
+			for t := range rtype.Mentioned(object.Type()) {
+				if t != generic && t.Origin() == generic {
+					c.keep(t)
+					reflect.ValueOf(t).Elem().Set(reflect.ValueOf(rtype.Reinstantiate(t)).Elem())
+				}
+			}
+		}
+	}
 }
 
 // keep arranges for what p points to to be restored if the cell is refused.
@@ -149,7 +171,7 @@ func sameMethod(a, b *types.Signature) bool {
 	if a.RecvTypeParams().Len() == 0 {
 		return types.Identical(a, b) && types.Identical(a.Recv().Type(), b.Recv().Type())
 	}
-	// Each has type parameters of its own. Give both those of a, as a method of an instance has them.
+	// Each has type parameters of its own. Give both those of a.
 	var params []types.Type
 	for p := range a.RecvTypeParams().TypeParams() {
 		params = append(params, p)

@@ -37,6 +37,9 @@ func (c *checker) explain(u unit, problem types.Error) string {
 	if m := namesake.FindStringSubmatch(problem.Msg); m != nil && m[1]+m[3] == m[2]+m[4] {
 		return problem.Msg + "; the type has been declared again, so run again the cells that use its earlier form"
 	}
+	if strings.HasPrefix(problem.Msg, "label ") && strings.HasSuffix(problem.Msg, "not declared") {
+		return problem.Msg + "; at the top level of a cell, put a goto and its label inside one pair of braces"
+	}
 	for _, d := range u.decls {
 		for n := range ast.Preorder(d) {
 			e, ok := n.(*ast.SelectorExpr)

@@ -33,6 +33,16 @@ func reserve(fr *frame, n int, size uintptr) {
 	}
 }
 
+// guardLength stops a string that doubles in a loop before it fills the memory.
+func guardLength(s value) value {
+	get := eval[string](s)
+	return computed(s.typ, func(fr *frame) string {
+		text := get(fr)
+		reserve(fr, len(text), 2)
+		return text
+	})
+}
+
 // addressable reports whether the runtime would try to allocate n values.
 func addressable(n int, size uintptr) bool {
 	const maxAlloc = 1 << 48

@@ -89,7 +89,13 @@ func (c *compiler) assign(to, v value) {
 }
 
 // store emits to = v, for a v of the same class.
-func (c *compiler) store(to, v value) { c.emit(c.class(to.typ).store(to, v)) }
+func (c *compiler) store(to, v value) {
+	if target := placeOf[float64](to); v.pair != nil && target.address == nil {
+		c.emit(v.pair.into(target, token.ASSIGN))
+		return
+	}
+	c.emit(c.class(to.typ).store(to, v))
+}
 
 // clear emits the assignment of the zero value.
 func (c *compiler) clear(to value) {

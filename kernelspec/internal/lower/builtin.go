@@ -63,6 +63,9 @@ func (c *compiler) builtinValue(e *ast.CallExpr, args []value) value {
 		to, from := eval[rtype.Slice](args[0]), eval[rtype.Slice](sliceOrBytes(args[1]))
 		return c.settle(computed(t, func(fr *frame) int { return rtype.Copy(element, to(fr), from(fr)) }))
 	case "len", "cap":
+		if isA[*types.Array](args[0].typ) {
+			c.discard(args[0])
+		}
 		return c.length(args[0], name == "cap")
 	case "make":
 		return c.make(t, args)
@@ -90,13 +93,7 @@ func (c *compiler) builtinValue(e *ast.CallExpr, args []value) value {
 		re, im := eval[float64](c.convert(args[0], wide)), eval[float64](c.convert(args[1], wide))
 		return c.convert(computed(types.Typ[types.Complex128], func(fr *frame) complex128 { return complex(re(fr), im(fr)) }), t)
 	case "recover":
-		deferred := c.function.Wrapper // "defer recover()" is a call by the function that defers it
-		return c.settle(computed(t, func(fr *frame) rtype.Interface {
-			if deferred {
-				fr = fr.Caller()
-			}
-			return rtype.FromAny(fr.Recover())
-		}))
+		return c.settle(computed(t, func(fr *frame) rtype.Interface { return rtype.FromAny(fr.Recover()) }))
 	}
 	return c.unsafeValue(e, args)
 }
@@ -131,7 +128,7 @@ func (c *compiler) length(x value, capacity bool) value {
 	if capacity {
 		return c.part(x, intType, capOffset)
 	}
-	if e := x.element; e != nil && isA[*types.Slice](x.typ) && e.slice.isVariable() && e.index.isVariable() {
+	if isA[*types.Slice](x.typ) && x.element.ofVariables() {
 		row := placeOf[rtype.Slice](x)
 		return computed(intType, func(fr *frame) int { return row.direct(fr).Len })
 	}

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"math"
+	"reflect"
 
 	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
 	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
@@ -83,6 +85,9 @@ func (c *compiler) call(e *ast.CallExpr) []value {
 func callMath(f any, args []value) (value, bool) {
 	switch f := f.(type) {
 	case func(float64) float64:
+		if x := eval[float64](args[0]); reflect.ValueOf(f).Pointer() == reflect.ValueOf(math.Sqrt).Pointer() {
+			return computed(args[0].typ, func(fr *frame) float64 { return math.Sqrt(x(fr)) }), true // one instruction
+		}
 		return apply(args[0].typ, args[0], f), true
 	case func(float64, float64) float64:
 		x, y := eval[float64](args[0]), eval[float64](args[1])
@@ -103,7 +108,21 @@ func (c *compiler) operands(args []ast.Expr) []value {
 
 // arguments returns one value for each parameter.
 func (c *compiler) arguments(e *ast.CallExpr, t *types.Signature) []value {
-	args, params := c.operands(e.Args), t.Params()
+	var args []value
+	params := t.Params()
+	if len(e.Args) == 1 {
+		args = c.operands(e.Args)
+	} else {
+		for i, arg := range e.Args {
+			to := params.At(min(i, params.Len()-1)).Type()
+			if t.Variadic() && i >= params.Len()-1 {
+				to = elem(to)
+			}
+			if args = append(args, c.expr(arg)); types.IsInterface(to) && c.copiedEarly(arg, args[i]) {
+				args[i] = c.inOrder(arg, args[i])
+			}
+		}
+	}
 	if last := params.Len() - 1; t.Variadic() && e.Ellipsis == token.NoPos {
 		slice := params.At(last).Type()
 		var rest []component

@@ -41,7 +41,7 @@ type Define struct {
 // Run executes a statement.
 type Run struct{ ast.Stmt }
 
-// Initialize sets package-level variables.
+// Initialize sets package-level variables. Without a right side it zeroes one.
 type Initialize struct{ *types.Initializer }
 
 // Call calls a function that has no parameters.
@@ -78,7 +78,7 @@ func (p *Program) Lower(cell *Cell) (main *machine.Function, refusal *Refusal) {
 			}
 			p.types.Rollback()
 		}
-		p.queue, p.undo = nil, nil
+		p.queue, p.undo, p.depth = nil, nil, 0
 	}()
 	src := source{info: cell.Info, escaping: map[*types.Var]bool{}, unexamined: cell.Unexamined}
 	c := p.newCompiler(src, &machine.Function{}, types.NewSignatureType(nil, nil, nil, nil, nil, false))
@@ -135,9 +135,7 @@ func (d Define) lower(c *compiler) {
 	}
 	for n := range ast.Preorder(d.Syntax.Body) {
 		if name, ok := n.(*ast.Ident); ok {
-			if v, ok := c.info.Uses[name].(*types.Var); ok && c.globals[v] != nil {
-				c.kept[v] = true
-			}
+			c.kept[c.info.Uses[name]] = true
 		}
 	}
 }
@@ -148,6 +146,10 @@ func (r Run) lower(c *compiler) {
 }
 
 func (i Initialize) lower(c *compiler) {
+	if i.Rhs == nil {
+		c.clear(c.variable(i.Lhs[0]))
+		return
+	}
 	defer c.begin(i.Rhs)()
 	c.findEscaping(i.Rhs)
 	targets := make([]value, len(i.Lhs))

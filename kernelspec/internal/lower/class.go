@@ -44,6 +44,7 @@ var basicClasses = [...]basicClass{
 
 type scalar[T any] struct{}
 
+//go:noinline
 func (scalar[T]) store(to, from value) machine.Stmt {
 	get, source, at, target := eval[T](from), from.variable, to.variable, placeOf[T](to)
 	switch {
@@ -72,6 +73,7 @@ func (scalar[T]) store(to, from value) machine.Stmt {
 	}
 }
 
+//go:noinline
 func (scalar[T]) pass(offset uintptr, from value) func(fr, other *frame) {
 	if from.isVariable() {
 		at := from.variable

@@ -112,36 +112,6 @@ func (c *compiler) follow(x value, path []int) value {
 	return x
 }
 
-// inOrder evaluates v now if a call follows e. The compiler keeps built-in
-// functions, slicing and the logical operators in their order among the calls.
-func (c *compiler) inOrder(e ast.Expr, v value) value {
-	if c.lastCall > e.End() {
-		return c.settle(v)
-	}
-	return v
-}
-
-// lastCallIn returns where the last call or receive of a statement begins, not
-// counting the blocks within it.
-func (c *compiler) lastCallIn(statement ast.Node) (last token.Pos) {
-	ast.Inspect(statement, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.BlockStmt:
-			return false
-		case *ast.CallExpr:
-			if !c.info.Types[n.Fun].IsType() {
-				last = max(last, n.Lparen)
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.ARROW {
-				last = max(last, n.OpPos)
-			}
-		}
-		return true
-	})
-	return last
-}
-
 func (c *compiler) typeOf(e ast.Expr) types.Type {
 	return c.subst.apply(types.Default(c.info.TypeOf(e)))
 }

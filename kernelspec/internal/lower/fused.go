@@ -15,6 +15,9 @@ type hot interface{ int | int64 | uint64 | float64 }
 
 // fuse returns x op y if it has such a form.
 func fuse(t types.Type, op token.Token, x, y value) (value, bool) {
+	if p := pairOf(t, op, x, y); p != nil {
+		return value{typ: t, eval: p.evaluator(), pair: p}, true
+	}
 	if !x.isVariable() && !y.isVariable() {
 		return value{}, false
 	}
@@ -102,6 +105,8 @@ func (c *compiler) accumulate(x value, op token.Token, y value) bool {
 	switch {
 	case op != token.ADD && op != token.SUB:
 		return false
+	case y.pair != nil && placeOf[float64](x).address == nil:
+		c.emit(y.pair.into(placeOf[float64](x), op))
 	case kind(x.typ) == types.Int:
 		c.emit(addTo[int](x, y, op == token.SUB))
 	case kind(x.typ) == types.Float64:
@@ -146,7 +151,7 @@ type place[T any] struct {
 }
 
 func placeOf[T any](v value) *place[T] {
-	if e := v.element; e != nil && e.slice.isVariable() && e.index.isVariable() {
+	if e := v.element; e.ofVariables() {
 		return &place[T]{variable: e.slice.variable, index: e.index.variable, indexed: true}
 	}
 	return &place[T]{variable: v.variable, address: v.address}

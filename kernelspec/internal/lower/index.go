@@ -17,6 +17,8 @@ const (
 // element is slice[index], where index is an int.
 type element struct{ slice, index value }
 
+func (e *element) ofVariables() bool { return e != nil && e.slice.isVariable() && e.index.isVariable() }
+
 // entry is table[key].
 type entry struct{ table, key value }
 
@@ -52,7 +54,7 @@ func at(s *rtype.Slice, i int, size uintptr) pointer {
 
 func (e *element) address(size uintptr) func(*frame) pointer {
 	s, i := e.slice.variable, e.index.variable
-	if e.slice.isVariable() && e.index.isVariable() {
+	if e.ofVariables() {
 		return func(fr *frame) pointer { return at((*rtype.Slice)(s.at(fr)), *(*int)(i.at(fr)), size) }
 	}
 	slice, index := eval[rtype.Slice](e.slice), eval[int](e.index)
@@ -67,12 +69,12 @@ func (e *element) address(size uintptr) func(*frame) pointer {
 func loadElement[T any](e *element) func(*frame) T {
 	s, i := e.slice.variable, e.index.variable
 	switch row := e.slice.element; {
-	case e.slice.isVariable() && e.index.isVariable():
+	case e.ofVariables():
 		return func(fr *frame) T { return (*(*[]T)(s.at(fr)))[*(*int)(i.at(fr))] }
 	case e.slice.isVariable():
 		index := eval[int](e.index)
 		return func(fr *frame) T { return (*(*[]T)(s.at(fr)))[index(fr)] }
-	case e.index.isVariable() && row != nil && row.slice.isVariable() && row.index.isVariable():
+	case e.index.isVariable() && row.ofVariables():
 		rows, r := row.slice.variable, row.index.variable
 		return func(fr *frame) T { return (*(*[][]T)(rows.at(fr)))[*(*int)(r.at(fr))][*(*int)(i.at(fr))] }
 	}

@@ -58,6 +58,7 @@ func (c *compiler) forStmt(s *ast.ForStmt, label string) {
 	}))
 }
 
+//go:noinline
 func (c *compiler) while(test func(*frame) bool, body *loopBody, post block) {
 	c.emit(func(fr *frame) flow {
 		for test(fr) {
@@ -108,8 +109,15 @@ func (c *compiler) countUp(i, limit value, inclusive bool, body *loopBody) {
 			if *i > n || *i == n && !inclusive {
 				return machine.Next
 			}
-			if f := body.Run(fr); body.ends(f) {
-				return body.after(f)
+			for k := range body.Block { // as Block.Run does, without the call
+				s := &body.Block[k]
+				fr.Pos = s.Pos
+				if f := s.Run(fr) | s.Then; f == machine.Next {
+					continue
+				} else if f != body.onContinue {
+					return body.after(f)
+				}
+				break
 			}
 			fr.Thread.Poll()
 		}

@@ -3,7 +3,9 @@ package lower
 import (
 	"fmt"
 	"go/types"
+	"reflect"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
@@ -40,8 +42,8 @@ func (c *compiler) method(x value, m *types.Func, lasting bool) callee {
 		f.target = func(fr *frame) machine.Target { return machine.Target{Function: current.Load(), Env: word(fr)} }
 		return f
 	}
-	signature, code := c.signature(f.signature), c.rtype(x.typ).MethodCode(m.Name())
-	if code == nil || len(typeArguments(x.typ)) > 0 && !c.isCompiled(x.typ) {
+	signature, code := c.signature(f.signature), c.compiledMethod(x.typ, m)
+	if code == nil {
 		c.refuse(fmt.Sprintf("the methods of %v are not compiled into this kernel; declare a type of your own instead", x.typ))
 	}
 	f.target = func(fr *frame) machine.Target { return signature.MethodTarget(fr, code, word(fr)) }
@@ -60,10 +62,16 @@ func typeArguments(receiver types.Type) []types.Type {
 	return slices.Collect(base(receiver).TypeArgs().Types())
 }
 
-func (c *compiler) isCompiled(receiver types.Type) bool {
+// compiledMethod returns the code of a method of a compiled type, or nil.
+func (c *compiler) compiledMethod(receiver types.Type, m *types.Func) pointer {
 	t := c.rtype(base(receiver)).Reflect()
-	_, ok := c.types.Compiled(t.PkgPath(), t.Name())
-	return ok
+	if t.PkgPath() == "sync/atomic" && base(receiver).Obj().Name() == "Pointer" { // every instance does the same
+		return rtype.From(reflect.TypeFor[*atomic.Pointer[byte]]()).MethodCode(m.Name())
+	}
+	if _, compiled := c.types.Compiled(t.PkgPath(), t.Name()); !compiled {
+		return nil
+	}
+	return c.rtype(receiver).MethodCode(m.Name())
 }
 
 func (c *compiler) interfaceMethod(x value, m *types.Func, lasting bool) callee {
@@ -99,6 +107,9 @@ func (c *compiler) methodExpr(selection *types.Selection, t *types.Signature) va
 func (p *Program) methodCode(receiver types.Type, m *types.Func) (byWord, byValue pointer) {
 	c := &compiler{Program: p}
 	find, signature := c.method(c.fromWord(env, receiver), m, false).target, c.signature(m.Signature())
+	if _, isPointer := receiver.(*types.Pointer); isPointer && declares(elem(receiver), m) {
+		find = guardNil(find, c.rtype(elem(receiver)).Reflect(), m.Name())
+	}
 	byWord, err := signature.MethodCode(find, nil)
 	if byValue = byWord; err == nil && !c.rtype(receiver).Direct() {
 		byValue, err = signature.MethodCode(find, c.rtype(receiver))
@@ -108,3 +119,24 @@ func (p *Program) methodCode(receiver types.Type, m *types.Func) (byWord, byValu
 	}
 	return byWord, byValue
 }
+
+// declares reports whether m has a receiver of type t.
+func declares(t types.Type, m *types.Func) bool {
+	return types.Identical(m.Signature().Recv().Type(), t)
+}
+
+// guardNil gives a method of t, called through a nil *t, the runtime's panic.
+func guardNil(find machine.Method, t reflect.Type, name string) machine.Method {
+	return func(fr *frame) machine.Target {
+		if fr.Env == nil {
+			panic(plainError(fmt.Sprintf("value method %v.%s called using nil *%s pointer", t, name, t.Name())))
+		}
+		return find(fr)
+	}
+}
+
+// plainError is a [runtime.Error] without the usual prefix.
+type plainError string
+
+func (plainError) RuntimeError()   {}
+func (e plainError) Error() string { return string(e) }

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"iter"
 	"reflect"
+	"slices"
 
 	"github.com/gopherdata/gophernotes/imports"
 
@@ -15,11 +16,18 @@ import (
 	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
 )
 
+// introspective are the functions of package runtime that depend on the machine
+// code of their caller.
+var introspective = []string{"Breakpoint", "Caller", "Callers", "CallersFrames", "FuncForPC", "MemProfile", "SetFinalizer", "Stack"}
+
 // bound returns a function or a variable of a compiled package.
 func (p *Program) bound(object types.Object) reflect.Value {
 	path, name := object.Pkg().Path(), object.Name()
 	if standIn, ok := machine.StandIns[path+"."+name]; ok {
 		return reflect.ValueOf(standIn)
+	}
+	if path == "runtime" && slices.Contains(introspective, name) {
+		p.refuse(fmt.Sprintf("runtime.%s would describe the kernel and not the cell; run this code with go run", name))
 	}
 	v, ok := imports.Packages[path].Binds[name]
 	if !ok {

@@ -48,6 +48,9 @@ func (c *compiler) operate(t types.Type, op token.Token, x, y value) value {
 	if op == token.SHL || op == token.SHR {
 		y = c.shiftCount(y)
 	}
+	if op == token.ADD && is(t, types.IsString) {
+		x = guardLength(x)
+	}
 	if v, ok := fuse(t, op, x, y); ok {
 		return v
 	}

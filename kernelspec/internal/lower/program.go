@@ -4,6 +4,9 @@
 // conversion explicit, and every call moved into a statement of its own. Generic
 // code is lowered once for each list of type arguments. gomacro supplies the
 // closures of the operators; docs/cells.md says why it supplies no more.
+//
+// Some functions that make hot closures are marked noinline, because the Go
+// compiler inlines nothing into the closures of a function that is itself inlined.
 package lower
 
 import (
@@ -30,13 +33,14 @@ type Program struct {
 	types       rtype.Builder
 	signatures  typeutil.Map // of *machine.Signature
 	globals     map[*types.Var]pointer
-	kept        map[*types.Var]bool // the globals that generic code may yet need
+	kept        map[types.Object]bool // what generic code may yet need
 	functions   map[*types.Func]*declared
 	predeclared map[*types.Func]reflect.Value
 	adapters    map[string]*types.Package
 
 	queue  []func()  // the functions still to lower for this cell
 	undo   []func()  // what to take back if the cell is refused
+	depth  int       // how many functions lie between the cell and the one being lowered
 	latest token.Pos // what is being lowered, for a refusal
 }
 
@@ -44,7 +48,7 @@ type Program struct {
 func NewProgram(m *machine.Machine, fset *token.FileSet, importer types.Importer) *Program {
 	p := &Program{
 		machine: m, fset: fset, importer: importer,
-		globals: map[*types.Var]pointer{}, kept: map[*types.Var]bool{}, functions: map[*types.Func]*declared{},
+		globals: map[*types.Var]pointer{}, kept: map[types.Object]bool{}, functions: map[*types.Func]*declared{},
 		predeclared: map[*types.Func]reflect.Value{}, adapters: map[string]*types.Package{},
 	}
 	p.types.Compiled, p.types.MethodCode = bindings.Type, p.methodCode
@@ -70,10 +74,16 @@ func (p *Program) Value(v *types.Var) any {
 	return p.rtype(v.Type()).At(p.globalAddress(v)).Interface()
 }
 
-// Forget lets go of a variable that no new code can name.
+// Forget lets go of a variable or a function that no new code can name.
 func (p *Program) Forget(object types.Object) {
-	if v, ok := object.(*types.Var); ok && !p.kept[v] {
-		delete(p.globals, v)
+	if p.kept[object] {
+		return
+	}
+	switch object := object.(type) {
+	case *types.Var:
+		delete(p.globals, object)
+	case *types.Func:
+		delete(p.functions, object)
 	}
 }
 
@@ -105,7 +115,8 @@ type instance struct {
 	args []types.Type
 }
 
-const maxInstances = 2000
+// Limits on the instances of one function, and on instances that need further ones.
+const maxInstances, maxDepth = 2000, 64
 
 func (p *Program) instance(d *declared, args []types.Type) *instance {
 	for _, known := range d.instances {
@@ -113,7 +124,7 @@ func (p *Program) instance(d *declared, args []types.Type) *instance {
 			return known
 		}
 	}
-	if len(d.instances) == maxInstances {
+	if len(d.instances) == maxInstances || p.depth > maxDepth {
 		p.refuse(d.syntax.Name.Name + " is instantiated with ever new types")
 	}
 	made, before := &instance{args: args}, d.instances
@@ -125,10 +136,10 @@ func (p *Program) instance(d *declared, args []types.Type) *instance {
 
 // enqueue returns a function that is complete once the queue is empty.
 func (p *Program) enqueue(d *declared, args []types.Type) *machine.Function {
-	syntax, info := d.syntax, d.info
+	syntax, info, depth := d.syntax, d.info, p.depth+1
 	f := &machine.Function{Name: syntax.Name.Name}
 	p.queue = append(p.queue, func() {
-		p.latest = syntax.Pos()
+		p.latest, p.depth = syntax.Pos(), depth
 		t := info.Defs[syntax.Name].Type().(*types.Signature)
 		src := source{info: info, escaping: map[*types.Var]bool{}}
 		if len(args) > 0 {

@@ -22,6 +22,10 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt, label string) {
 		names = []ast.Expr{s.Key}
 	}
 	body := func(yielded ...value) *loopBody {
+		if key := c.unchangedKey(s); key != nil && yielded[0].isLocal() {
+			c.locals[key] = local(c.subst.apply(key.Type()), yielded[0].variable.offset) // it needs no copy
+			names, yielded = names[1:], yielded[1:]
+		}
 		return c.loopBody(s.Body, label, func() { c.assignAll(c.targets(names), yielded[:len(names)]) })
 	}
 	switch x.typ.Underlying().(type) {
@@ -39,12 +43,42 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt, label string) {
 		}
 	default:
 		if len(names) < 2 {
+			if isA[*types.Array](x.typ) && c.lastCallIn(s.X).IsValid() {
+				c.discard(x)
+			}
 			c.rangeInt(c.length(x, false), func(i value) *loopBody { return body(i) })
 			return
 		}
 		x = c.settle(x)
 		c.rangeInt(c.length(x, false), func(i value) *loopBody { return body(i, c.index(x, i)) })
 	}
+}
+
+// unchangedKey returns the first variable that a loop declares, if it is a number
+// that only the loop sets.
+func (c *compiler) unchangedKey(s *ast.RangeStmt) *types.Var {
+	name, _ := s.Key.(*ast.Ident)
+	key, _ := c.info.Defs[name].(*types.Var)
+	if key == nil || c.escaping[key] || !is(c.subst.apply(key.Type()), types.IsInteger) {
+		return nil
+	}
+	for n := range ast.Preorder(s.Body) {
+		var targets []ast.Expr
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			targets = n.Lhs
+		case *ast.IncDecStmt:
+			targets = []ast.Expr{n.X}
+		case *ast.RangeStmt:
+			targets = []ast.Expr{n.Key, n.Value}
+		}
+		for _, e := range targets {
+			if name, ok := ast.Unparen(e).(*ast.Ident); ok && c.info.Uses[name] == key {
+				return nil
+			}
+		}
+	}
+	return key
 }
 
 func isBlank(e ast.Expr) bool {
@@ -144,11 +178,11 @@ func (c *compiler) rangeFunc(x value, body bodyFunc) {
 			pass(call, it.frame)
 		}
 		it.frame.Thread = call.Thread // the iterator may yield from another goroutine
-		if f := loop.Run(it.frame); loop.ends(f) {
+		f := loop.Run(it.frame)
+		if it.over = ""; loop.ends(f) {
 			it.flow, it.over = loop.after(f), afterFalse
-		} else {
-			it.over, *(*bool)(call.At(more)) = "", true
 		}
+		*(*bool)(call.At(more)) = it.over == ""
 		return machine.Next
 	}}}}
 	yield.SetLayout(signature.Layout())

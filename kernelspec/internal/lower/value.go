@@ -28,6 +28,7 @@ type value struct {
 	settled bool         // nothing can change it: a constant or a temporary
 	inFrame bool         // its address must not outlive the call
 	element *element     // set for an element of a slice
+	pair    *pair        // set for simple arithmetic
 	entry   *entry       // set for an entry of a map
 	pin     func() value // the same place, with the operands that lead to it settled
 }

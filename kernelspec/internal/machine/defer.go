@@ -10,11 +10,13 @@ type panicking struct {
 // Defer makes call run when fr's function returns.
 func (fr *Frame) Defer(call *Frame) { call.caller, fr.deferred = fr.deferred, call }
 
-// Caller returns the frame that called or deferred fr.
-func (fr *Frame) Caller() *Frame { return fr.caller }
-
 // Recover is the built-in recover, called by fr's function.
 func (fr *Frame) Recover() any {
+	if fr.function.Wrapper { // "defer recover()" is a call by the function that defers it
+		if fr = fr.caller; fr == nil || fr.panicking != nil {
+			return nil
+		}
+	}
 	deferrer := fr.caller
 	for deferrer != nil && deferrer.function.Wrapper {
 		deferrer = deferrer.caller

@@ -157,7 +157,7 @@ func (th *Thread) Release(fr *Frame) {
 	if next != nil && next.function != f {
 		next = nil
 	}
-	fr.caller, *free = next, fr
+	fr.Env, fr.caller, *free = nil, next, fr
 }
 
 // Call runs a frame whose parameters are set.

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"time"
+
+	"github.com/gpnb/gpnotes/internal/memory"
 )
 
 // The runtime ends the process when memory runs out, so cells are stopped short of that.
@@ -15,8 +17,6 @@ const (
 	gigabyte       = 1e9
 )
 
-func limit() float64 { return 12 << 30 }
-
 // CheckAllocation returns an error if n values of a size do not fit in memory.
 func CheckAllocation(n int, size uintptr) error {
 	if need := float64(n) * float64(size); need > small {
@@ -26,24 +26,24 @@ func CheckAllocation(n int, size uintptr) error {
 }
 
 func checkRoom(need float64) error {
-	if need <= limit() && fits(need) {
+	if need <= memory.Limit() && fits(need) {
 		return nil
 	}
-	return fmt.Errorf("out of memory: this needs %.3g GB, and %.3g GB can be used", need/gigabyte, max(0, limit()-heapBytes())/gigabyte)
+	return fmt.Errorf("out of memory: this needs %.3g GB, and %.3g GB can be used", need/gigabyte, max(0, memory.Limit()-heapBytes())/gigabyte)
 }
 
 func checkHeap() error {
 	if fits(0) {
 		return nil
 	}
-	return fmt.Errorf("out of memory: the notebook holds more than the %.3g GB that can be used; set large variables to nil", limit()/gigabyte)
+	return fmt.Errorf("out of memory: the notebook holds more than the %.3g GB that can be used; set large variables to nil", memory.Limit()/gigabyte)
 }
 
 func fits(need float64) bool {
-	if heapBytes()+need > limit() {
+	if heapBytes()+need > memory.Limit() {
 		runtime.GC()
 	}
-	return heapBytes()+need <= limit()
+	return heapBytes()+need <= memory.Limit()
 }
 
 func heapBytes() float64 {

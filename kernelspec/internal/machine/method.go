@@ -13,7 +13,7 @@ import (
 // kernel is built with a row of tiny stubs; stub i jumps to the function value
 // in stubFuncs[i] and leaves the arguments as they are.
 
-const stubCount = 1 << 15
+const stubCount = 1 << 17
 
 var (
 	stubFuncs   [stubCount]unsafe.Pointer
@@ -61,7 +61,7 @@ func (s *Signature) MethodTarget(fr *Frame, code, word unsafe.Pointer) Target {
 		fr.Env = word
 		return stubMethods[i](fr)
 	}
-	for _, r := range methodStandIns {
+	for _, r := range &methodStandIns {
 		if code == r.original {
 			code = r.standIn
 		}

@@ -24,6 +24,7 @@ type Signature struct {
 	machine          *Machine
 	layout           Layout
 	function, method Function // call compiled code
+	reflected        Function // calls a function value made by package reflect
 	template         madeFunc
 }
 
@@ -39,6 +40,8 @@ func (m *Machine) NewSignature(params, results []*rtype.Type) *Signature {
 	s.function.Body, s.method.Body = Block{{Run: s.callCompiled(false)}}, Block{{Run: s.callCompiled(true)}}
 	s.function.SetLayout(s.layout)
 	s.method.SetLayout(s.layout)
+	s.reflected = s.function
+	s.reflected.Wrapper = true
 	s.template = *(*madeFunc)(funcPointer(reflect.MakeFunc(s.funcType(), nil)))
 	return s
 }
@@ -84,7 +87,10 @@ func (c *closure) fromCompiled(args []reflect.Value) []reflect.Value {
 	return c.signature.callBack(func(*Thread) Target { return c.target }, args)
 }
 
-var fromCompiledCode = codeOf(new(closure).fromCompiled)
+var (
+	fromCompiledCode = codeOf(new(closure).fromCompiled)
+	methodValueCode  = reflect.ValueOf(Exit(0)).Method(0).Pointer()
+)
 
 func codeOf(f func([]reflect.Value) []reflect.Value) uintptr {
 	return **(**uintptr)(unsafe.Pointer(&f))
@@ -99,8 +105,13 @@ func (s *Signature) FuncValue(t Target) unsafe.Pointer {
 
 // Target returns what calling the function value f runs.
 func (s *Signature) Target(f unsafe.Pointer) Target {
-	if f != nil && *(*uintptr)(f) == s.template.code && codeOf((*madeFunc)(f).call) == fromCompiledCode {
-		return (*closure)(f).target
+	if f != nil {
+		switch code := *(*uintptr)(f); {
+		case code == s.template.code && codeOf((*madeFunc)(f).call) == fromCompiledCode:
+			return (*closure)(f).target
+		case code == s.template.code, code == methodValueCode:
+			return Target{Function: &s.reflected, Env: f}
+		}
 	}
 	return Target{Function: &s.function, Env: f}
 }

@@ -11,6 +11,9 @@
 
 TEXT stubs<>(SB), NOSPLIT|NOFRAME, $0-0
 	EIGHT(STUBS4096, 0)
+	EIGHT(STUBS4096, 1)
+	EIGHT(STUBS4096, 2)
+	EIGHT(STUBS4096, 3)
 
 // func stubAddress() unsafe.Pointer
 TEXT ·stubAddress(SB), NOSPLIT, $0-8

@@ -11,6 +11,9 @@
 
 TEXT stubs<>(SB), NOSPLIT|NOFRAME, $0-0
 	EIGHT(STUBS4096)
+	EIGHT(STUBS4096)
+	EIGHT(STUBS4096)
+	EIGHT(STUBS4096)
 
 // A stub and an element of stubFuncs have the same size.
 TEXT dispatch<>(SB), NOSPLIT|NOFRAME, $0-0

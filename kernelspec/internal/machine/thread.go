@@ -13,7 +13,8 @@ import (
 
 // Thread is the state of one goroutine while it runs cell code.
 type Thread struct {
-	job   *Job // nil while the goroutine is outside cell code
+	job   *Job         // nil while the goroutine is outside cell code
+	stop  *atomic.Bool // the job's
 	top   *Frame
 	calls uint8 // wraps around, to look at the stack now and then
 	free  [cachedFunctions]*Frame
@@ -46,7 +47,7 @@ func currentThread() *Thread {
 }
 
 func (th *Thread) enter(job *Job, foreign bool) {
-	th.job, th.foreign, th.stopping, th.grace = job, foreign, false, 0
+	th.job, th.stop, th.foreign, th.stopping, th.grace = job, &job.stopped, foreign, false, 0
 }
 
 func (th *Thread) leave() {
@@ -72,11 +73,12 @@ func (th *Thread) checkStack() {
 
 // Poll ends the goroutine if its job has been stopped. Every loop and call polls.
 func (th *Thread) Poll() {
-	if th.job.stopped.Load() {
+	if th.stop.Load() {
 		th.obey()
 	}
 }
 
+//go:noinline
 func (th *Thread) obey() {
 	if th.grace--; th.grace < 0 {
 		th.unwind()

@@ -121,7 +121,7 @@ func (b *Builder) buildNamed(t *types.Named) {
 			return
 		}
 	}
-	b.buildOwn(t, pkg.Name()+"."+text, pkg.Path())
+	b.buildOwn(Reinstantiate(t), pkg.Name()+"."+text, pkg.Path())
 }
 
 const maxName = 4096

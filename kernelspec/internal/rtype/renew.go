@@ -2,6 +2,7 @@ package rtype
 
 import (
 	"go/types"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -49,8 +50,11 @@ func (b *Builder) Renew(changed []*types.Named) {
 		return
 	}
 	b.known.Iterate(func(t types.Type, descriptor any) {
-		if mentions(t, changed, map[*types.TypeName]bool{}) {
-			b.retired = append(b.retired, retired{t, descriptor.(*Type)})
+		for named := range Mentioned(t) {
+			if slices.Contains(changed, named.Origin()) {
+				b.retired = append(b.retired, retired{t, descriptor.(*Type)})
+				break
+			}
 		}
 	})
 	for _, r := range b.retired {
@@ -83,40 +87,62 @@ func (b *Builder) Rollback() {
 	b.added, b.retired = nil, nil
 }
 
-// mentions reports whether the descriptor of t refers to that of a target.
-func mentions(t types.Type, targets []*types.Named, seen map[*types.TypeName]bool) bool {
-	var parts []types.Type
-	switch t := types.Unalias(t).(type) {
-	case *types.Named:
-		if slices.Contains(targets, t.Origin()) {
-			return true
-		}
-		parts = slices.Collect(t.TypeArgs().Types())
-		if obj := t.Obj(); obj.Pkg() != nil && obj.Pkg().Path() == CellPath && !seen[obj] {
-			seen[obj] = true
-			parts = append(parts, t.Origin().Underlying())
-			for m := range t.Origin().Methods() {
-				parts = append(parts, m.Type())
+// Mentioned yields the named types that the descriptor of t refers to, at any depth.
+func Mentioned(t types.Type) iter.Seq[*types.Named] {
+	return func(yield func(*types.Named) bool) {
+		seen := map[*types.TypeName]bool{}
+		for queue := []types.Type{t}; len(queue) > 0; queue = queue[1:] {
+			named, ok := types.Unalias(queue[0]).(*types.Named)
+			if !ok {
+				queue = append(queue, parts(queue[0])...)
+				continue
+			}
+			if !yield(named) {
+				return
+			}
+			queue = slices.AppendSeq(queue, named.TypeArgs().Types())
+			if obj := named.Obj(); obj.Pkg() != nil && obj.Pkg().Path() == CellPath && !seen[obj] {
+				seen[obj] = true
+				queue = append(queue, named.Origin().Underlying())
+				for m := range named.Origin().Methods() {
+					queue = append(queue, m.Type())
+				}
 			}
 		}
+	}
+}
+
+// parts returns the types that an unnamed type is made of.
+func parts(t types.Type) (list []types.Type) {
+	switch t := types.Unalias(t).(type) {
 	case *types.Map:
-		parts = []types.Type{t.Key(), t.Elem()}
+		return []types.Type{t.Key(), t.Elem()}
 	case interface{ Elem() types.Type }:
-		parts = []types.Type{t.Elem()}
+		return []types.Type{t.Elem()}
 	case *types.Signature:
-		parts = []types.Type{t.Params(), t.Results()}
+		return []types.Type{t.Params(), t.Results()}
 	case *types.Tuple:
 		for v := range t.Variables() {
-			parts = append(parts, v.Type())
+			list = append(list, v.Type())
 		}
 	case *types.Struct:
 		for f := range t.Fields() {
-			parts = append(parts, f.Type())
+			list = append(list, f.Type())
 		}
 	case *types.Interface:
 		for m := range t.Methods() {
-			parts = append(parts, m.Type())
+			list = append(list, m.Type())
 		}
 	}
-	return slices.ContainsFunc(parts, func(part types.Type) bool { return mentions(part, targets, seen) })
+	return list
+}
+
+// Reinstantiate returns t with none of its methods expanded. An instance does not
+// notice when its generic type gains a method.
+func Reinstantiate(t *types.Named) *types.Named {
+	if t.TypeArgs().Len() == 0 {
+		return t
+	}
+	fresh, _ := types.Instantiate(nil, t.Origin(), slices.Collect(t.TypeArgs().Types()), false) // fails only when validating
+	return fresh.(*types.Named)
 }

@@ -1,0 +1,66 @@
+package machine
+
+import (
+	"reflect"
+	"testing"
+	"unsafe"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
+)
+
+func TestEveryStubCallsItsOwnFunction(t *testing.T) {
+	for i := range stubCount {
+		f := func(a int, x float64) (int, float64) { return a + i, 2 * x }
+		saved, code := stubFuncs[i], unsafe.Add(firstStub, i*stubSize)
+		stubFuncs[i] = *(*unsafe.Pointer)(unsafe.Pointer(&f))
+		stub := &code
+		n, y := (*(*func(int, float64) (int, float64))(unsafe.Pointer(&stub)))(1, 1.5)
+		if stubFuncs[i] = saved; n != 1+i || y != 3 {
+			t.Fatalf("stub %d gives %d, %v", i, n, y)
+		}
+	}
+}
+
+// signatureOf returns the signature of the function f.
+func signatureOf(f reflect.Type) *Signature {
+	var params, results []*rtype.Type
+	for t := range f.Ins() {
+		params = append(params, rtype.From(t))
+	}
+	for t := range f.Outs() {
+		results = append(results, rtype.From(t))
+	}
+	return New(nil).NewSignature(params, results)
+}
+
+// The value that FuncValue makes takes a call from compiled code into a frame, and
+// its target here takes the frame back to compiled code.
+func TestCallsCrossBothWaysUnchanged(t *testing.T) {
+	for _, c := range []struct {
+		f    any
+		args []any
+	}{
+		{func(i int, x float64, s []float64, y float64, t string) float64 { return x*s[i] - y + float64(len(t)) }, []any{1, 2.0, []float64{3, 4}, 5.0, "ab"}},
+		{func(a, b uint64) bool { return a < b }, []any{uint64(2), uint64(1)}},
+		{func(a, b, c string, d []int) int { return len(a+b+c) * cap(d) }, []any{"a", "b", "c", []int{1, 2}}},
+		{func(a int8, z complex64, r [2]string) (string, int8) { return r[int(real(z))], -a }, []any{int8(3), complex64(1), [2]string{"a", "b"}}},
+	} {
+		f := reflect.ValueOf(c.f)
+		s := signatureOf(f.Type())
+		target := s.Target(funcPointer(f))
+		made := s.FuncValue(target)
+		if s.Target(made) != target {
+			t.Errorf("%v: a cell's function value is not recognised", f.Type())
+		}
+		var args []reflect.Value
+		for _, arg := range c.args {
+			args = append(args, reflect.ValueOf(arg))
+		}
+		got := rtype.From(f.Type()).At(unsafe.Pointer(&made)).Call(args)
+		for i, want := range f.Call(args) {
+			if !got[i].Equal(want) {
+				t.Errorf("%v: got %v, want %v", f.Type(), got[i], want)
+			}
+		}
+	}
+}
