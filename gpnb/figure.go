@@ -171,14 +171,22 @@ func (f *Figure) bundle() (Bundle, error) {
 	return pictureBundle(f.draw(), f.String()), nil
 }
 
+// maxSVGBytes is the most that a notebook stores of an SVG. gonum's own plotters
+// draw every point, and can go far beyond it.
+const maxSVGBytes = 300_000
+
 // pictureBundle has both formats because Jupyter prefers the SVG, but hides it
 // until the notebook is trusted.
 func pictureBundle(p *picture.Picture, description string) Bundle {
 	width, height := p.Size()
-	return Bundle{
-		Data: map[string]any{mimeSVG: p.SVG(description), mimePNG: p.PNG(), mimeText: description},
+	b := Bundle{
+		Data: map[string]any{mimePNG: p.PNG(), mimeText: description},
 		Metadata: map[string]any{
 			mimePNG: map[string]any{"width": int(width), "height": int(height), "alt": description},
 		},
 	}
+	if svg := p.SVG(description); len(svg) <= maxSVGBytes {
+		b.Data[mimeSVG] = svg
+	}
+	return b
 }

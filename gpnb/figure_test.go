@@ -171,8 +171,12 @@ func TestAMillionPointsMakeASmallFigure(t *testing.T) {
 		x[i], y[i] = random.Float64(), random.Float64()
 	}
 	// Noise compresses worst when it leaves about half the cells empty.
+	xys := make(plotter.XYs, 10_000)
+	for i := range xys {
+		xys[i].X, xys[i].Y = x[i], y[i]
+	}
 	for name, f := range map[string]*Figure{
-		"scatter": Plot(x, y), "sparse": Plot(x[:50_000], y[:50_000]), "line": Plot(y),
+		"gonum": Plot(must(plotter.NewScatter(xys))), "scatter": Plot(x, y), "sparse": Plot(x[:50_000], y[:50_000]), "line": Plot(y),
 		"scribble": Plot(x[:30_000], y[:30_000], Line()), "matrix": Plot(mat.NewDense(1000, 1000, x)),
 	} {
 		if size := storedSize(f); size > 500_000 {

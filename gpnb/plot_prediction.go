@@ -198,5 +198,5 @@ func (s *subject) drawFilled(f *gmr.Filled) (chart.Chart, error) {
 		s.names = t.NumericNames()
 	}
 	s.names = append(s.names, column)
-	return s.drawTable(t.WithColumns(table.Labels(column, kinds...)))
+	return s.drawTable(t.WithColumns(table.Labels(column, kinds...)).Sort(column))
 }
