@@ -30,7 +30,7 @@ func (o *origin) read(d *table.Table, targets, inputs []string) ([]Observations,
 		return nil, fmt.Errorf("%q is an input, and also a target or its noise", inputs[i])
 	}
 	if inputs == nil {
-		inputs = o.usable(d, slices.DeleteFunc(d.Names(), taken), named)
+		inputs = o.usable(d, slices.DeleteFunc(d.Names(), taken), named, targets)
 	}
 	if len(inputs) == 0 {
 		return nil, fmt.Errorf("no column is left as an input: besides %s, the table needs a column of numbers that vary", condition.List(targets))
@@ -42,7 +42,7 @@ func (o *origin) read(d *table.Table, targets, inputs []string) ([]Observations,
 	for _, each := range obs {
 		switch size := spreadOf(each.y).sd; {
 		case len(each.y) < 2:
-			return nil, fmt.Errorf("fitting %q needs at least 2 complete rows, and there are %d%s", each.output, len(each.y), emptiest(d, append(inputs, each.output)))
+			return nil, fmt.Errorf("fitting %q needs at least 2 complete rows, and there are %d%s", each.output, len(each.y), emptiest(d, append(slices.Clip(inputs), each.output)))
 		case slices.Min(each.y) == slices.Max(each.y):
 			return nil, fmt.Errorf("%q is %g in every row, so there is nothing to fit", each.output, each.y[0])
 		case !(size > 1e-100 && size < 1e100):
@@ -60,7 +60,7 @@ func (o *origin) read(d *table.Table, targets, inputs []string) ([]Observations,
 
 // usable returns the columns that can be inputs, and notes the others. Those that
 // the kernel names stay, as do all if it counts on their number.
-func (o *origin) usable(d *table.Table, columns, named []string) (inputs []string) {
+func (o *origin) usable(d *table.Table, columns, named, targets []string) (inputs []string) {
 	var labels, level []string
 	for _, name := range columns {
 		if d.Kind(name) == table.Label && !slices.Contains(named, name) {
@@ -69,14 +69,21 @@ func (o *origin) usable(d *table.Table, columns, named []string) (inputs []strin
 			inputs = append(inputs, name)
 		}
 	}
-	if o.kernel.Dim() != len(inputs) || len(inputs) == 1 {
+	dropLevel := func(rows *table.Table) {
 		inputs = slices.DeleteFunc(inputs, func(name string) bool {
-			if slices.Contains(named, name) || varies(d.View(name)) {
+			if slices.Contains(named, name) || varies(rows.View(name)) {
 				return false
 			}
 			level = append(level, name)
 			return true
 		})
+	}
+	if o.kernel.Dim() != len(inputs) || len(inputs) == 1 {
+		dropLevel(d)
+		// A column may vary only in rows that cannot be used.
+		if rows := d.Complete(slices.Concat(inputs, targets)...); len(targets) == 1 && rows.Len() > 1 && rows.Len() < d.Len() {
+			dropLevel(rows)
+		}
 	}
 	if labels != nil {
 		o.notes = append(o.notes, fmt.Sprintf("Left out as labels, not numbers: %s.", condition.List(labels)))

@@ -119,7 +119,7 @@ func (d *data) inputs(want func(gram.Channel) bool) (x *table.Table) {
 	return x
 }
 
-// Data is what a process was given of one output or slope.
+// Data is observations of one output or slope.
 type Data struct {
 	X       *table.Table // the inputs; nil if there are no observations
 	Y       []float64

@@ -48,7 +48,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"not symmetric":                        failure(own(func(a, b float64) float64 { return math.Exp(a - b) }).Given(obs)),
 		"is no covariance function":            failure(own(func(a, b float64) float64 { return 1 + math.Abs(a-b) }).Given(obs.NoiseSD(9))),
 		"gives NaN between rows 1 and 1":       failure(own(func(a, b float64) float64 { return (a - b) / (a - b) }).Sample(xs(0), 1)),
-		"mean function gives -Inf at row 1":    failure(gp.New(cov.SE(1), gp.Mean(func(x []float64) float64 { return math.Log(x[0]) })).Given(obs)),
+		"mean function gives -Inf at [0]":      failure(gp.New(cov.SE(1), gp.Mean(func(x []float64) float64 { return math.Log(x[0]) })).Given(obs)),
 		"not finite":                           failure(gp.New(cov.Linear(1)).Given(gp.Observe(xs(1e200, 1), y).NoiseSD(1))),
 		"inducing points need noise":           failure(gp.New(cov.SE(1), gp.Inducing(1)).Given(obs)),
 		"planned observations":                 failure(prior.Given(gp.Plan(xs(0)))),

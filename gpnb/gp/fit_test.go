@@ -58,11 +58,11 @@ func TestFitDoesNotDependOnUnitsOrOffsets(t *testing.T) {
 func TestFitSaysWhatItLeavesOut(t *testing.T) {
 	clean := wavy(1, 30, 1, 0.1)
 	d := clean.Append(table.Of("a", math.NaN(), 1).With("y", 1, math.NaN()))
-	d = d.With("one", 1).With("empty", math.NaN()).WithColumns(table.Labels("name", slices.Repeat([]string{"n"}, 32)...))
+	d = d.With("one", append(slices.Repeat([]float64{1}, 31), 2)...).With("empty", math.NaN()).WithColumns(table.Labels("name", slices.Repeat([]string{"n"}, 32)...))
 	model := must(gp.Fit(d, "y"))
 	near(t, "likelihood", model.LogMarginalLikelihood(), must(gp.Fit(clean, "y")).LogMarginalLikelihood(), 0)
 	hasNote(t, model, `labels, not numbers: "name"`)
-	hasNote(t, model, `constant or empty: "one", "empty"`)
+	hasNote(t, model, `constant or empty: "empty", "one"`)
 	hasNote(t, model, "2 of 32 rows")
 }
 

@@ -52,7 +52,7 @@ func (m mean) at(dst []float64, at gram.Points, k gram.Kernel) error {
 		dst[j] = (8*across(step) - across(2*step)) / (12 * step)
 	}
 	if j := gram.NotFinite(dst); j >= 0 {
-		return fmt.Errorf("the mean function gives %g at row %d, %v", dst[j], j+1, at.X.Col(x, j))
+		return fmt.Errorf("the mean function gives %g at %v", dst[j], at.X.Col(x, j))
 	}
 	return nil
 }

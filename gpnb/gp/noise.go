@@ -36,7 +36,9 @@ func (p *Process) newNoise(ctx context.Context, c gram.Channel, x *table.Table) 
 		return n, false, nil
 	}
 	variances := condition.Take(p.data.variance, rows)
-	n.sds = slices.Repeat([]float64{math.Sqrt(variances[0])}, x.Len())
+	if n.level.Power = 2; variances[0] > 0 {
+		n.sds = slices.Repeat([]float64{math.Sqrt(variances[0])}, x.Len())
+	}
 	return n, slices.Min(variances) == slices.Max(variances), nil
 }
 
@@ -68,7 +70,7 @@ func (p *Process) learnNoise(task *progress.Task, s *settings) (*Process, error)
 		rounds  = 40
 		settled = 0.02 // the root mean square change in g at which to stop
 	)
-	ctx, constant := task.Context(), p
+	ctx, constant := task.Context(), p.search
 	logNoise, g := make([]*Process, len(p.model.outputs)), p.data.noise(make([]float64, p.data.len()), p.model)
 	linalg.Log(g, g)
 	again := &settings{restarts: 0, seed: s.seed}
@@ -85,7 +87,7 @@ func (p *Process) learnNoise(task *progress.Task, s *settings) (*Process, error)
 		}
 		next := slices.Clone(g)
 		for o := range logNoise {
-			level := constant.search.vars[len(constant.search.vars)-len(logNoise)+o]
+			level := constant.vars[len(constant.vars)-len(logNoise)+o]
 			if logNoise[o], err = p.scoreNoise(task, o, logNoise[o], g, miss, variance, next); err != nil {
 				return nil, err
 			}
@@ -104,7 +106,7 @@ func (p *Process) learnNoise(task *progress.Task, s *settings) (*Process, error)
 		}
 		linalg.AddScaled(g, damping, next)
 		q := p.withNoise(g)
-		again.from = p
+		again.from, p.post = p, nil // its matrix is not needed beside the next
 		if p, err = q.optimize(task, suitable(q.model, q.data), again); err != nil {
 			return nil, err
 		}
@@ -113,7 +115,7 @@ func (p *Process) learnNoise(task *progress.Task, s *settings) (*Process, error)
 			break
 		}
 	}
-	p.origin.logNoise, p.search.starts = logNoise, constant.search.starts
+	p.origin.logNoise, p.search.starts = logNoise, constant.starts
 	return p, nil
 }
 

@@ -1,9 +1,9 @@
 package gp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -140,24 +140,37 @@ func (n statedNoise) variances(rows int) []float64 {
 	return v
 }
 
-func (o Observations) report() table.Report {
+// Name says what is observed: an output, "f" if none is named, or a slope such as "df/dx".
+func (o Observations) Name() string { return channelName(cmp.Or(o.output, "f"), o.slope) }
+
+// Data returns the observations, or what is wrong with them. Planned ones have no Y.
+func (o Observations) Data() (_ Data, err error) {
+	defer blame(&err)
 	if err := o.check(); err != nil {
-		return table.Report{Title: "Observations", Notes: []string{err.Error()}}
+		return Data{}, err
 	}
-	name, t := o.output, o.x
-	if name == "" {
-		name = "f"
+	d := Data{X: o.x, NoiseSD: o.noise.variances(len(o.y))}
+	if o.noise.level.Value > 0 {
+		linalg.Fill(d.NoiseSD, o.noise.level.Raised())
 	}
-	if name = channelName(name, o.slope); !o.planned {
-		t = withColumn(t, name, o.y)
+	if linalg.Sqrt(d.NoiseSD, d.NoiseSD); !o.planned {
+		d.Y = slices.Clone(o.y)
 	}
-	sd := o.noise.variances(len(o.y))
-	for i := range sd {
-		if sd[i] = math.Sqrt(sd[i]); o.noise.level.Value > 0 {
-			sd[i] = math.Sqrt(o.noise.level.Raised())
-		}
+	return d, nil
+}
+
+func (o Observations) report() table.Report {
+	r := table.Report{Title: "Observations of " + o.Name()}
+	d, err := o.Data()
+	if err != nil {
+		r.Notes = []string{err.Error()}
+		return r
 	}
-	return table.Report{Title: "Observations of " + name, Sections: []table.Section{{Table: withColumn(t, "noise sd", sd)}}}
+	if !o.planned {
+		d.X = withColumn(d.X, o.Name(), d.Y)
+	}
+	r.Sections = []table.Section{{Table: withColumn(d.X, "noise sd", d.NoiseSD)}}
+	return r
 }
 
 // String returns the observations as aligned text.

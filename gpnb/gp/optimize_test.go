@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/gpnb/gpnotes/gpnb/cov"
@@ -113,4 +114,24 @@ func TestStopping(t *testing.T) {
 		t.Errorf("LeaveOneOut returned %v", err)
 	}
 	near(t, "RMSE after a stop", must(post.LeaveOneOut()).RMSE(), must(wavyPosterior(cov.SE(1)).LeaveOneOut()).RMSE(), 0)
+}
+
+// The kernel is that of Rasmussen and Williams §5.4.3, and the expected values are scikit-learn's.
+func TestCarbonDioxide(t *testing.T) {
+	k := cov.Sum(
+		cov.SE(67).Scale(66*66).Named("trend"),
+		cov.SE(90).Times(cov.Periodic(1, 1.3)).Scale(2.4*2.4).Named("season"),
+		cov.RationalQuadratic(0.78, 1.2).Scale(0.66*0.66).Named("medium"),
+		cov.SE(1.6/12).Scale(0.18*0.18).Named("short"),
+	)
+	d := lessonData("co2").Filter(func(r table.Row) bool { return r.Num("year") < 1980 })
+	prior := gp.New(k, gp.ConstantMean(stat.Mean(d.Col("co2"), nil)))
+	post := must(prior.Given(gp.Observe(d.Select("year"), d.Col("co2")).NoiseSD(0.19)))
+	got := must(post.Predict(table.Of("year", 1985)))
+	near(t, "likelihood", post.LogMarginalLikelihood(), -71.4663587, 1e-7)
+	near(t, "mean", got.Mean()[0], 324.84210117+18.77761293, 1e-8)
+	near(t, "sd", got.ObservationSD()[0], 1.32834138, 1e-6)
+	if best := must(post.Optimize(gp.Fix("season.period"), gp.Restarts(0))).LogMarginalLikelihood(); best < -66.3721-0.01 {
+		t.Errorf("the optimised likelihood is %g", best)
+	}
 }
