@@ -24,7 +24,7 @@ Timings = dict[str, tuple[float, float]]  # for each side, seconds and the check
 # Each library reads its variable as it loads.
 WITHOUT_AVX512 = {
     "GODEBUG": "cpu.avx512f=off",
-    "PEERS_CORETYPE": "Haswell",
+    "PEERS_WITHOUT_AVX512": "1",
     "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
     "ATEN_CPU_CAPABILITY": "avx2",
 }

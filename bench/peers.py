@@ -18,8 +18,9 @@ from pathlib import Path
 # These two pin OpenBLAS to older, slower kernels; a peer gets its best.
 os.environ.pop("OPENBLAS_CORETYPE", None)
 os.environ.pop("OPENBLAS_L2_SIZE", None)
-if "PEERS_CORETYPE" in os.environ:  # compare.py --no-avx512
-    os.environ["OPENBLAS_CORETYPE"] = os.environ["PEERS_CORETYPE"]
+if "PEERS_WITHOUT_AVX512" in os.environ:
+    # On a newer processor OpenBLAS's AVX2 kernels can crash unless they are given the cache size too.
+    os.environ.update(OPENBLAS_CORETYPE="Haswell", OPENBLAS_L2_SIZE="512")
 
 import gp_peers
 import mixture_peers

@@ -102,7 +102,8 @@ func SolveUVec(u Matrix, b []float64) {
 // are many it keeps their blocks together to about a quarter of a large U. No
 // column's result depends on those beside it.
 func SolveWidth(n int) int {
-	const small = 1 << 20 // numbers that are no burden
-	share := max(n/4, small/max(n, 1)) / parallel.Threads()
-	return max(2*active.tileCols, min(active.blockCols, share-share%active.tileCols))
+	const cached, noBurden = 1 << 14, 1 << 20 // numbers
+	n = max(n, 16)
+	width := min(max(active.blockCols, cached/n), max(n/4, noBurden/n)/parallel.Threads())
+	return max(2, width/active.tileCols) * active.tileCols
 }
