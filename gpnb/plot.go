@@ -18,7 +18,7 @@ import (
 
 // Plot draws the usual picture of each thing it is given, one over another.
 //
-// The things are: a process, its prediction or its leave-one-out validation; a
+// The things are: a process, its observations, prediction or its leave-one-out validation; a
 // kernel; a normal distribution; a mixture, its prediction, answers or selection;
 // a search; a table; slices of x and y; a matrix; a func of one or two float64;
 // a [Mark]; a gonum plotter; and a [Figure].
@@ -93,6 +93,8 @@ func (s *subject) draw() (chart.Chart, error) {
 		return s.drawKernel(v)
 	case *gp.Process:
 		return s.drawProcess(v)
+	case gp.Observations:
+		return s.drawObservations(v)
 	case *gp.Prediction:
 		return s.drawPrediction(v)
 	case *gp.Validation:

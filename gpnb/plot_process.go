@@ -286,6 +286,31 @@ func (s *subject) addData(p *chart.Panel, x []float64, data gp.Data, noiseKnown 
 	p.Add(points, chart.Style{}, label)
 }
 
+// drawObservations shows them along each input. Of a plan there are only the places.
+func (s *subject) drawObservations(obs gp.Observations) (chart.Chart, error) {
+	data, err := obs.Data()
+	if err != nil {
+		return chart.Chart{}, err
+	}
+	inputs := data.X.NumericNames()
+	if data.X.Len() == 0 || len(inputs) == 0 || len(inputs) > maxPanels {
+		return chart.Chart{}, fmt.Errorf("observations need some rows and 1 to %d inputs, not %d and %d", maxPanels, data.X.Len(), len(inputs))
+	}
+	var panels []*chart.Panel
+	for _, name := range inputs {
+		p := panelOf(name, obs.Name())
+		if data.Y == nil {
+			p.Add(chart.Rug{X: data.X.View(name)}, chart.Style{}, "planned")
+		} else {
+			s.addData(p, data.X.View(name), data, false)
+		}
+		l := &p.Layers[0]
+		l.Style, l.Label = s.tint(l.Style), cmp.Or(s.label, l.Label)
+		panels = append(panels, p)
+	}
+	return chart.Grid(panelsAcross(len(panels)), panels...), nil
+}
+
 func (s *subject) drawMaps(p *gp.Process, d *domain) (chart.Chart, error) {
 	xName, yName := d.along[0], d.along[1]
 	x, y := d.points[xName], d.points[yName]

@@ -160,6 +160,8 @@ func TestEveryKindIsDescribedSmallAndRepeatable(t *testing.T) {
 		"best so far, next":              func() *Figure { return Plot(search.ByGP(model, search.Minimize("y"), search.Bounds("x", -6, 6))) },
 		"shift of the mean":              func() *Figure { return Plot(model.Explain(table.Of("x", 1))) },
 		"complete, filled":               func() *Figure { return Plot(mix.Fill(d.Append(table.Of("x", 1).With("y", math.NaN())))) },
+		"data, with 95% of its noise":    func() *Figure { return Plot(gp.Observe(d.Select("x"), d.Col("y")).NoiseSD(1)) },
+		"planned":                        func() *Figure { return Plot(model, gp.Plan(table.Of("x", 0, 1))) },
 		"BIC against components":         func() *Figure { return Plot(gmr.Select(d, gmr.ComponentRange(1, 3))) },
 		"a map of density of y given x":  func() *Figure { return Conditional(mix, "x", "y") },
 	} {
@@ -195,7 +197,7 @@ func TestArgumentsInAnyOrder(t *testing.T) {
 	things := []any{
 		d, wide, d.Head(0), d.Head(1), &table.Table{}, table.Of("x", 1, math.NaN(), 3), table.Grid("x", 0, 1, 3), table.Of("x", 1),
 		table.New(table.Labels("x", "a", "b")), table.Of("length", 1, 2),
-		oneObservation(), gp.New(cov.SE(1, 2)), joint, model, must(model.Predict(wide)), must(model.LeaveOneOut()), likelihood{oneObservation()},
+		gp.Observations{}, gp.Observe(d, d.Col("y")), oneObservation(), gp.New(cov.SE(1, 2)), joint, model, must(model.Predict(wide)), must(model.LeaveOneOut()), likelihood{oneObservation()},
 		twoBlobs(), mix, must(mix.Given(gmr.Values{"x": 1, "z": 2})), must(mix.Predict(d, "z")), must(mix.Solve(gmr.Equal("y", 1))),
 		must(mix.Solve(gmr.AtLeast("y", 1))), must(mix.Fill(wide.With("y", math.NaN()))), conditionalMap{mix, "x", "y"},
 		must(gauss.New([]string{"x", "y"}, []float64{0, 1}, gauss.Cov([]float64{1, 0}))), must(search.AtRandom(search.Bounds("x", 0, 1))),
