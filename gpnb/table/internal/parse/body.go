@@ -164,7 +164,7 @@ func (f *file) readChunk(c *chunk, columns []rawColumn, mark byte) {
 		case f.isComment(r):
 			c.comments++
 		case r.used() > 0:
-			c.err = fmt.Errorf("line %d has %d cells, but the table has %d columns%s; mend the line, or leave it out with table.SkipLines(%[1]d)",
+			c.err = fmt.Errorf("line %d should have %[3]d cells, but has %[2]d%[4]s; mend the line, or leave it out with table.SkipLines(%[1]d)",
 				f.lineAt(r.start), len(r.cells), f.width, f.separatorHint())
 			return
 		}

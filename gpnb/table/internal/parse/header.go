@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// unitCell is a cell in a row of units.
-var unitCell = regexp.MustCompile(`^(|-|\[.*\]|\(\pL.*\)|\(%\))$`)
+// unitCell is a cell in a row of units, or in a rule under the header.
+var unitCell = regexp.MustCompile(`^(|:?-+:?|\[.*\]|\(\pL.*\)|\(%\))$`)
 
 // profile is what the sample shows of the columns.
 type profile struct {
@@ -46,7 +46,7 @@ func (f *file) findHeader() ([]record, error) {
 		f.note("The table starts at line %d; what stands above it was skipped.", f.lineAt(records[top].start))
 	}
 	if header >= 0 && first < len(records) && p.isUnits(records[first]) {
-		f.note("Line %d holds units and was skipped.", f.lineAt(records[first].start))
+		f.note("Line %d holds units or a rule, and was skipped.", f.lineAt(records[first].start))
 		first++
 	}
 	f.start = len(f.text)
@@ -117,7 +117,7 @@ func (p profile) locate(records []record) (header, first int, err error) {
 		values, words := p.tally(r)
 		return r.fits(p.width) && !p.isComment(r) && words == 0 && 2*values > countTrue(p.numeric)
 	})
-	if header = p.bestHeader(records[:first]); header >= 0 {
+	if header = p.bestHeader(records, first); header >= 0 {
 		return header, first, nil
 	}
 	// With no header, rows with many gaps are data too.
@@ -148,28 +148,42 @@ func (profile) firstWhere(records []record, test func(record) bool) int {
 	return len(records)
 }
 
-// bestHeader returns the first of the records that names most columns, or -1 if none names even half.
-func (p profile) bestHeader(records []record) int {
+// bestHeader returns which of the records above the first row of data names most columns, or -1 if none names half.
+// Of equals it takes the first, unless an empty line parts that from a later one that stands on the table.
+func (p profile) bestHeader(records []record, first int) int {
 	best, most := -1, 0
-	for i, r := range records {
-		if r.used() > p.width || len(r.cells) < p.width-1 || len(r.cells) < p.width && r.used() < 2 || p.isComment(r) {
+	for i, r := range records[:first] {
+		lacksCorner := len(r.cells) == p.width-1 && r.used() > 1 && !p.numeric[0] && best < 0
+		if !r.fits(p.width) && !lacksCorner || p.isComment(r) {
 			continue
 		}
-		if _, words := p.tally(r); words == 0 && countTrue(p.numeric) > 0 {
-			continue
+		names := p.distinctNames(r)
+		if names > 0 && countTrue(p.numeric) == 0 {
+			return i // in a table of labels, every row looks like a header
 		}
-		names, n := map[string]bool{}, 0
-		for j, cell := range r.cells {
-			if cell = trim(cell); cell != "" || j == 0 { // a column of row labels has no name
-				names[cell] = true
-				n++
-			}
-		}
-		if 2*n > countTrue(p.filled) && len(names) > most && (r.fits(p.width) || best < 0 && !p.numeric[0]) {
-			best, most = i, len(names)
+		values, words := p.tally(r)
+		opensBlock := i > 0 && records[i-1].end < r.start && i+1 < len(records) && r.end == records[i+1].start
+		strayInData := values > 0 && best >= 0 && !opensBlock
+		if words > 0 && names > 0 && !strayInData && (names > most || names == most && opensBlock) {
+			best, most = i, names
 		}
 	}
 	return best
+}
+
+// distinctNames counts a record's different cells, or returns 0 if it leaves half the columns without one, as a title does.
+func (p profile) distinctNames(r record) int {
+	names, n := map[string]bool{}, 0
+	for j, cell := range r.cells {
+		if cell = trim(cell); cell != "" || j == 0 { // a column of row labels has no name
+			names[cell] = true
+			n++
+		}
+	}
+	if 2*n <= countTrue(p.filled) {
+		return 0
+	}
+	return len(names)
 }
 
 // uncommented returns a header that was written as a comment, as NumPy does, without its #.
