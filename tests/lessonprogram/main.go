@@ -42,10 +42,19 @@ func main() {
 		if err, ok := values[len(values)-1].(error); ok && len(values) > 1 {
 			panic(err)
 		}
-		for i, v := range values {
-			if v != nil || i == 0 {
-				gpnb.Show(v)
+		if len(values) > 1 && values[len(values)-1] == nil {
+			values = values[:len(values)-1]
+		}
+		var texts []any
+		for _, v := range values {
+			if b, _ := gpnb.Render(v); len(b.Data) == 1 {
+				texts = append(texts, b.Data["text/plain"])
 			}
+		}
+		if len(values) > 1 && len(texts) == len(values) {
+			fmt.Println(texts...) // plain values share a line
+		} else {
+			gpnb.Show(values...)
 		}
 	}
 	map[string]func(func(int), func(...any)){

@@ -13,6 +13,16 @@ type formula struct {
 	display bool
 }
 
+var quoteMarks = regexp.MustCompile(`^(?:[ \t]*>)*`)
+
+// unquote removes from the formula's later lines the marks of the block quote,
+// if any, that the text before it on its first line shows it to be in.
+func (f *formula) unquote(before string) {
+	if marks := quoteMarks.FindString(before); marks != "" {
+		f.tex = strings.ReplaceAll(f.tex, "\n"+marks, "\n")
+	}
+}
+
 // A formula's place is held by its number between two characters for private use.
 const placeholderFormat = "\uE000%d\uE001"
 
@@ -42,6 +52,7 @@ func hideMath(source string) (string, []formula) {
 		done = match[1] + length
 		switch {
 		case f != nil:
+			f.unquote(source[strings.LastIndexByte(source[:match[0]], '\n')+1 : match[0]])
 			fmt.Fprintf(&hidden, placeholderFormat, len(formulas))
 			formulas = append(formulas, *f)
 		case open == `\\$`: // how Jupyter's users write a dollar sign

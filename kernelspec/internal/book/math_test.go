@@ -9,6 +9,7 @@ func TestFormulasAreFoundAsInJupyter(t *testing.T) {
 	for source, want := range map[string][]string{
 		"$a_1$ and $b_2$":                     {"a_1", "b_2"},
 		"$$\na\n=\n- b\n$$":                   {"\na\n=\n- b\n"},
+		"> $$a\n> > b$$\n\n$$a\n> b$$":        {"a\n > b", "a\n> b"},
 		"| $|x|$ | y |":                       {"|x|"},
 		`$f \text{if $x$} \$$`:                {`f \text{if $x$} \$`},
 		`$\{$ and $\\[2pt]$`:                  {`\{`, `\\[2pt]`},
