@@ -64,8 +64,9 @@ type fitted struct {
 	selection     *Selection
 }
 
-// fit returns the best of the starts. Unless final, it goes only far enough to be compared with others.
-func (f *fitter) fit(k int, t CovarianceType, final bool) (*fitted, error) {
+// fit returns the best of the starts. Unless final, it goes only far enough to be
+// compared with others, and not that far if it plainly cannot beat the BIC of a rival.
+func (f *fitter) fit(k int, t CovarianceType, final bool, rivalBIC float64) (*fitted, error) {
 	s, p := f.settings, em.Problem{Data: f.data, Shape: em.Shape(t), Floor: f.floor}
 	var state *em.Fit
 	var err error
@@ -74,16 +75,32 @@ func (f *fitter) fit(k int, t CovarianceType, final bool) (*fitted, error) {
 			return nil, err
 		}
 	}
+	stop := s.stop(p, final)
+	if !math.IsInf(rivalBIC, 1) {
+		stop.Rival = new((f.penalty(p.Shape, k)-rivalBIC)/2 - f.logOffset)
+	}
 	if len(f.starts) > 0 {
-		state, err = p.Best(s.ctx, f.starts, s.stop(p, final))
+		state, err = p.Best(s.ctx, f.starts, stop)
 	} else {
-		restarts := cmp.Or(s.restarts, max(8, min(32, 32_000/(f.data.Len()*f.data.Dim()))))
-		state, err = p.Search(s.ctx, k, restarts, s.seed, s.stop(p, final))
+		state, err = p.Search(s.ctx, k, cmp.Or(s.restarts, max(8, min(32, 32_000/f.cost()))), s.seed, stop)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return f.result(p, state)
+}
+
+// cost is roughly the work in one step for one component, in values of a complete table.
+func (f *fitter) cost() int {
+	if f.data.HasGaps() {
+		return 8 * f.data.Len() * f.data.Dim()
+	}
+	return f.data.Len() * f.data.Dim()
+}
+
+// penalty is what BIC charges for k components.
+func (f *fitter) penalty(shape em.Shape, k int) float64 {
+	return float64(shape.Parameters(k, f.data.Dim())+f.parameters) * math.Log(float64(f.data.Len()))
 }
 
 func (s *settings) stop(p em.Problem, final bool) em.Stop {
@@ -128,7 +145,7 @@ func (f *fitted) parameterCount() int {
 }
 
 func (f *fitted) bic() float64 {
-	return -2*f.logLikelihood + float64(f.parameterCount())*math.Log(float64(f.data.Len()))
+	return -2*f.logLikelihood + f.penalty(f.problem.Shape, f.active())
 }
 
 // order returns the components as the mixture lists them.

@@ -190,3 +190,27 @@ func TestErrorsNameTheCause(t *testing.T) {
 		contains(t, err, want)
 	}
 }
+
+// Indicator columns reward any component that is narrow in them, whatever it does for the other columns.
+func TestIndicatorColumns(t *testing.T) {
+	rng := rand.New(rand.NewPCG(13, 1))
+	d := table.Grid("x", -2, 2, 180)
+	for group, name := range letters(3) {
+		d = d.Derive(name, func(r table.Row) float64 { return list(1, 0, 0)[(r.Index()+group)%3] })
+	}
+	d = d.Derive("y", func(r table.Row) float64 { return (r.Num("a")-r.Num("b"))*r.Num("x") + 0.1*rng.NormFloat64() })
+	m := must(gmr.Fit(d, gmr.Restarts(8)))
+	near(t, "size and error", 0.015, list(float64(size(m)), must(m.Predict(d, "y")).RMSE("y")), 3, 0.1)
+}
+
+func TestWildValuesDoNotRaiseTheFloor(t *testing.T) {
+	rng := rand.New(rand.NewPCG(14, 1))
+	d := table.Grid("y", -2, 2, 300).Derive("x", func(r table.Row) float64 {
+		if r.Index()%20 == 7 {
+			return -9999
+		}
+		return r.Num("y") + 0.1*rng.NormFloat64()
+	})
+	p := must(must(gmr.Fit(d, gmr.Restarts(4))).Predict(table.Of("x", 1.5)))
+	near(t, "prediction", 0.03, slices.Concat(p.Mean("y"), p.SD("y")), 1.5, 0.1)
+}

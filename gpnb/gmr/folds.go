@@ -58,7 +58,7 @@ func (f *folds) score(k int, t CovarianceType) (forward, inverse float64, err er
 	predicted := linalg.NewMatrix(len(f.whole.names), f.whole.table.Len())
 	if err := parallel.Try(f.whole.settings.ctx, len(f.folds), parallel.Heavy, func(i int) error {
 		fold := f.folds[i]
-		fit, err := fold.fitter.fit(k, t, false)
+		fit, err := fold.fitter.fit(k, t, false, math.Inf(1))
 		if err != nil {
 			return err
 		}

@@ -114,8 +114,14 @@ func (f *frame) outward(c em.Component, weight float64) (part, error) {
 // floor returns what each step adds to the variances of z.
 func (f *frame) floor(s *settings) ([]float64, error) {
 	floor := make([]float64, f.project.Rows)
+	if s.relative {
+		linalg.Fill(floor, s.floor[0])
+		return floor, nil
+	}
 	if s.floor == nil {
-		linalg.Fill(floor, s.relativeFloor)
+		for i := range floor { // never more than a hundredth of the spread of the ordinary values
+			floor[i] = max(leastDefaultFloor, min(defaultFloor, math.Pow(f.data.Bulk(i)/100, 2)))
+		}
 		return floor, nil
 	}
 	if len(s.floor) != 1 && len(s.floor) != len(f.names) {

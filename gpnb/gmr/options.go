@@ -48,8 +48,9 @@ const (
 type Option func(*settings) error
 
 const (
-	mostComponents = 1000
-	defaultFloor   = 1e-6
+	mostComponents    = 1000
+	defaultFloor      = 1e-6
+	leastDefaultFloor = 1e-10 // well above the rounding of a standardised covariance
 )
 
 type settings struct {
@@ -61,8 +62,8 @@ type settings struct {
 	steps       int
 	exactSteps  bool
 
-	relativeFloor float64
-	floor         []float64 // in the data's units, if stated so
+	floor    []float64 // nil if not stated
+	relative bool      // whether it is a share of each variance, and not in the data's units
 
 	prior  *Prior
 	starts []start
@@ -83,7 +84,7 @@ type start struct {
 }
 
 func newSettings(options []Option) (*settings, error) {
-	s := &settings{ctx: context.Background(), steps: 5000, relativeFloor: defaultFloor, folds: 5}
+	s := &settings{ctx: context.Background(), steps: 5000, folds: 5}
 	for _, option := range options {
 		if option == nil {
 			return nil, errors.New("gmr: an option is nil")
@@ -189,10 +190,11 @@ func Steps(n int) Option {
 }
 
 // RelativeFloor adds a share of each column's variance to that column's variance
-// in every component at every step, so that none reaches zero. The default is 10⁻⁶.
+// in every component at every step, so that none reaches zero. The default is 10⁻⁶,
+// or less in a column whose variance comes from a few wild values.
 func RelativeFloor(share float64) Option {
 	return func(s *settings) error {
-		s.relativeFloor, s.floor = share, nil
+		s.floor, s.relative = []float64{share}, true
 		return checkFloor(share)
 	}
 }
@@ -202,7 +204,7 @@ func RelativeFloor(share float64) Option {
 func Floor(variances ...float64) Option {
 	variances = slices.Clone(variances)
 	return func(s *settings) error {
-		if s.floor = variances; len(variances) == 0 {
+		if s.floor, s.relative = variances, false; len(variances) == 0 {
 			return errors.New("a Floor needs one variance for all columns, or one each")
 		}
 		return checkFloor(variances...)

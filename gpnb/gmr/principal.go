@@ -1,14 +1,17 @@
 package gmr
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gpnb/gpnotes/gpnb/gmr/internal/em"
+	"github.com/gpnb/gpnotes/gpnb/gmr/internal/polytope"
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 )
@@ -39,7 +42,7 @@ func (f *frame) compress(s *settings, columns []int, scores linalg.Matrix) error
 	if err := f.fillForScores(s, x); err != nil {
 		return err
 	}
-	axes, variances, err := principalAxes(x, scores.Rows)
+	axes, variances, err := principalAxes(s.ctx, x, scores.Rows)
 	if err != nil {
 		return err
 	}
@@ -93,34 +96,62 @@ func (f *frame) fillForScores(s *settings, x linalg.Matrix) error {
 	return (&Mixture{names: make([]string, x.Rows), parts: []part{only}}).complete(x)
 }
 
-// principalAxes returns the q leading eigenvectors, one in each row, and
-// eigenvalues of x·xᵀ/n. With fewer points than variables they come from xᵀ·x, which is then smaller.
-func principalAxes(x linalg.Matrix, q int) (axes linalg.Matrix, variances []float64, err error) {
-	size, wide := min(x.Rows, x.Cols), x.Cols < x.Rows
-	product := linalg.NewMatrix(size, size)
-	if wide {
-		linalg.AddSymTN(product, 1/float64(x.Cols), x)
-	} else {
-		linalg.AddSymNT(product, 1/float64(x.Cols), x)
+// principalAxes returns the q leading eigenvectors, one in each row, and eigenvalues
+// of x·xᵀ/n. It multiplies a few more vectors than q by that matrix until the
+// leading eigenvalues within their span settle, which for a spectrum of a
+// thousand columns is far less work than finding them all.
+func principalAxes(ctx context.Context, x linalg.Matrix, q int) (axes linalg.Matrix, variances []float64, err error) {
+	const spare, rounds = 12, 300
+	size := min(x.Rows, q+spare)
+	basis, scores, within := linalg.NewMatrix(size, x.Rows), linalg.NewMatrix(size, x.Cols), linalg.NewMatrix(size, size)
+	rng := condition.Random()
+	for j := range x.Cols {
+		for a := range size {
+			scores.Set(a, j, rng.NormFloat64())
+		}
 	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(product.Sym(), true) {
-		return axes, nil, errors.New("gmr: the principal components could not be computed")
+	for range rounds {
+		if err := context.Cause(ctx); err != nil {
+			return axes, nil, err
+		}
+		basis.Zero()
+		linalg.AddMulNT(basis, 1, scores, x)
+		orthonormalise(rowsOf(basis))
+		scores.Zero()
+		linalg.AddMul(scores, 1, basis, x)
+		within.Zero()
+		linalg.AddSymNT(within, 1/float64(x.Cols), scores)
+		if !eigen.Factorize(within.Sym(), true) {
+			return axes, nil, errors.New("gmr: the principal components could not be computed")
+		}
+		before := variances
+		variances = eigen.Values(nil)[size-q:]
+		if before != nil && floats.Distance(before, variances, math.Inf(1)) < 1e-13*variances[0]+1e-14*variances[q-1] {
+			break
+		}
 	}
+	slices.Reverse(variances)
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
-	variances = eigen.Values(nil)
-	slices.Reverse(variances)
 	axes = linalg.NewMatrix(q, x.Rows)
-	for a, variance := range variances[:q] {
+	for a, variance := range variances {
 		if variance < 1e-12*variances[0] {
 			return axes, nil, fmt.Errorf("gmr: Principal asks for %d components, but the columns vary in only %s", q, count(a, "direction"))
 		}
-		if vector := mat.Col(nil, size-1-a, &vectors); wide {
-			linalg.AddMulVec(axes.Row(a), 1/math.Sqrt(variance*float64(x.Cols)), x, vector)
-		} else {
-			copy(axes.Row(a), vector)
-		}
+		linalg.AddMulTVec(axes.Row(a), 1, basis, mat.Col(nil, size-1-a, &vectors))
 	}
-	return axes, variances[:q], nil
+	return axes, variances, nil
+}
+
+// orthonormalise is the Gram–Schmidt process. A vector that adds no direction becomes zero.
+func orthonormalise(vectors polytope.Basis) {
+	for i, v := range vectors {
+		polytope.Normalize(v)
+		_, left := vectors[:i].Split(v)
+		if polytope.Normalize(left) < 1e-13 {
+			clear(left)
+		}
+		copy(v, left)
+	}
 }

@@ -2,9 +2,11 @@ package gmr_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
@@ -131,4 +133,32 @@ func TestMissingValuesReachTheKnownMaximum(t *testing.T) {
 	m := must(gmr.Fit(whole.With("petal_width", y...), gmr.Components(1), gmr.Floor(0)))
 	near(t, "parameters", 1e-5, flat(m.Components()),
 		1, mean, intercept+slope*mean, variance, slope*variance, slope*variance, residual+slope*slope*variance)
+}
+
+// With one component, the prediction is principal component regression, here by gonum's singular values.
+func TestPrincipalComponentRegression(t *testing.T) {
+	const q = 4
+	whole := randomMixture(rand.New(rand.NewPCG(15, 1)), 26, 3).Sample(80)
+	inputs := whole.Drop("z")
+	for _, d := range []*table.Table{whole, whole.Head(12)} {
+		x := d.Drop("z").Matrix()
+		for j, name := range inputs.Names() {
+			column := d.Col(name)
+			mean, sd := stat.MeanStdDev(column, nil)
+			for i, v := range column {
+				x.Set(i, j, (v-mean)/sd)
+			}
+		}
+		var svd mat.SVD
+		var u mat.Dense
+		svd.Factorize(x, mat.SVDThin)
+		svd.UTo(&u)
+		want := slices.Repeat(list(stat.Mean(d.Col("z"), nil)), d.Len())
+		for a := range q {
+			scores := mat.Col(nil, a, &u)
+			floats.AddScaled(want, floats.Dot(scores, d.Col("z")), scores)
+		}
+		m := must(gmr.Fit(d, gmr.Principal(q, inputs.Names()...), gmr.Components(1), gmr.Covariance(gmr.Full), gmr.Floor(0)))
+		near(t, "prediction", 1e-6, must(m.Predict(d, "z")).Mean("z"), want...)
+	}
 }

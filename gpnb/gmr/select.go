@@ -67,14 +67,11 @@ func Select(d *table.Table, options ...Option) (*Selection, error) {
 			return nil, err
 		}
 	}
-	byType := make([][]*entry, len(s.types))
-	if err := parallel.Try(s.ctx, len(s.types), parallel.Heavy, func(i int) (err error) {
-		byType[i], err = c.enter(s.types[i])
-		return err
-	}); err != nil {
+	entries, err := c.run()
+	if err != nil {
 		return nil, err
 	}
-	return c.judge(slices.Concat(byType...))
+	return c.judge(entries)
 }
 
 // A contest is the work of one selection.
@@ -105,29 +102,78 @@ func (c *contest) sizes(t CovarianceType) (least, most int) {
 	return 1, most
 }
 
-// enter fits the candidates of one covariance type.
-func (c *contest) enter(t CovarianceType) (entries []*entry, err error) {
-	least, most := c.sizes(t)
-	var best *entry
-	for k := least; k <= most && (c.most > 0 || best == nil || k <= best.Components+patience); k++ {
-		e := &entry{Candidate: Candidate{Components: k, Covariance: t, ForwardR2: math.NaN(), InverseR2: math.NaN()},
-			final: c.exactSteps || least == most && len(c.types) == 1}
-		if c.folds != nil {
-			if e.ForwardR2, e.InverseR2, err = c.folds.score(k, t); err != nil && !isSingular(err) {
-				return nil, err
-			}
-		}
-		if err := c.record(e)(c.whole.fit(k, t, e.final)); err != nil {
+// A series is the entries of one covariance type, in rising size.
+type series struct {
+	kind        CovarianceType
+	least, most int
+	entries     []*entry
+}
+
+// run fits the next size of every series that is still open, until none is.
+func (c *contest) run() (entries []*entry, err error) {
+	all := collect(c.types, func(t CovarianceType) *series {
+		least, most := c.sizes(t)
+		return &series{kind: t, least: least, most: most}
+	})
+	for open := slices.Clone(all); len(open) > 0; {
+		if err := parallel.Try(c.ctx, len(open), parallel.Heavy, func(i int) error { return c.extend(open[i]) }); err != nil {
 			return nil, err
 		}
-		if entries = append(entries, e); best == nil || c.beats(e, best) {
-			best = e
-		}
-		if err := c.task.Step(); err != nil {
-			return nil, err
-		}
+		entries = slices.Concat(collect(all, func(s *series) []*entry { return s.entries })...)
+		open = slices.DeleteFunc(open, func(s *series) bool { return c.over(s, c.best(entries)) })
 	}
 	return entries, nil
+}
+
+// thrifty reports whether the work is enough to make it worth giving up early on what cannot win.
+func (c *contest) thrifty() bool {
+	return c.most == 0 && c.direction == 0 && c.prior == nil && !c.exactSteps && c.whole.cost() > 3000
+}
+
+func (c *contest) extend(s *series) (err error) {
+	k := s.least + len(s.entries)
+	e := &entry{Candidate: Candidate{Components: k, Covariance: s.kind, ForwardR2: math.NaN(), InverseR2: math.NaN()},
+		final: c.exactSteps || s.least == s.most && len(c.types) == 1}
+	if c.folds != nil {
+		if e.ForwardR2, e.InverseR2, err = c.folds.score(k, s.kind); err != nil && !isSingular(err) {
+			return err
+		}
+	}
+	rival := math.Inf(1)
+	if best := c.best(s.entries); c.thrifty() && best != nil && !best.Collapsed {
+		rival = best.Score
+	}
+	if err := c.record(e)(c.whole.fit(k, s.kind, e.final, rival)); err != nil {
+		return err
+	}
+	s.entries = append(s.entries, e)
+	return c.task.Step()
+}
+
+// over reports whether a series has reached its last size, has long stopped
+// improving, or improves too slowly ever to catch the leader.
+func (c *contest) over(s *series, leader *entry) bool {
+	k, best := s.least+len(s.entries)-1, c.best(s.entries)
+	switch {
+	case k == s.most || c.most > 0:
+		return k == s.most
+	case k >= best.Components+patience:
+		return true
+	case !c.thrifty() || len(s.entries) <= patience:
+		return false
+	}
+	pace := (c.best(s.entries[:len(s.entries)-patience]).Score - best.Score) / patience
+	return best.Score-pace*float64(s.most-k) > leader.Score
+}
+
+// best returns the entry to be preferred, or nil if there are none.
+func (c *contest) best(entries []*entry) (best *entry) {
+	for _, e := range entries {
+		if best == nil || c.beats(e, best) {
+			best = e
+		}
+	}
+	return best
 }
 
 func isSingular(err error) bool { return errors.Is(err, em.ErrSingular) || errors.Is(err, errSingular) }
@@ -168,12 +214,7 @@ func (c *contest) beats(a, b *entry) bool {
 func (c *contest) leader(entries []*entry) (*entry, error) {
 	const closeBehind = 6 // in BIC
 	for {
-		best := entries[0]
-		for _, e := range entries {
-			if c.beats(e, best) {
-				best = e
-			}
-		}
+		best := c.best(entries)
 		unfinished := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool {
 			return e.final || e.fit == nil || e != best && (c.direction != 0 || e.Collapsed || e.Score > best.Score+closeBehind)
 		})

@@ -14,28 +14,34 @@ import (
 // It costs the cube of the few, where a [Regression] costs that of the many,
 // which counts when every row of a table has gaps of its own.
 type Gap struct {
-	Cov     linalg.Matrix // Λbb⁻¹, both triangles
-	LogPeak float64       // the log density of b | a at its mean
-
-	precision linalg.Matrix
-	b         []int
+	b   []int
+	cov []float64 // Λbb⁻¹, row after row
 }
 
-// NewGap takes both triangles of a precision, and keeps Λbb⁻¹ in room, len(b)² numbers.
-func NewGap(precision linalg.Matrix, b []int, room []float64) Gap {
-	g := Gap{linalg.Wrap(len(b), len(b), room), 0, precision, b}
-	Pick(g.Cov, precision, b, b)
-	for p := range b { // Gauss–Jordan in place: for one or two variables a factorisation is all overhead
-		row := g.Cov.Row(p)
-		pivot := row[p]
-		g.LogPeak += math.Log(pivot/(2*math.Pi)) / 2
+// NewGap takes both triangles of a precision, and keeps Λbb⁻¹ in room, len(b)²
+// numbers. It also returns the log density of b | a at its mean.
+func NewGap(precision linalg.Matrix, b []int, room []float64) (g Gap, logPeak float64) {
+	m := len(b)
+	for p, i := range b {
+		from, to := precision.Row(i), room[p*m:][:m]
+		for q, j := range b {
+			to[q] = from[j]
+		}
+	}
+	product := 1.0
+	for p := range m { // Gauss–Jordan in place: for one or two variables a factorisation is all overhead
+		row := room[p*m:][:m]
+		if product *= row[p] / (2 * math.Pi); product > 1e100 || product < 1e-100 {
+			logPeak, product = logPeak+math.Log(product)/2, 1
+		}
+		inverse := 1 / row[p]
 		row[p] = 1
 		for j := range row {
-			row[j] /= pivot
+			row[j] *= inverse
 		}
-		for i := range b {
-			if other := g.Cov.Row(i); i != p {
-				f := other[p]
+		for i := range m {
+			other := room[i*m:][:m]
+			if f := other[p]; i != p && f != 0 {
 				other[p] = 0
 				for j, v := range row {
 					other[j] -= f * v
@@ -43,25 +49,25 @@ func NewGap(precision linalg.Matrix, b []int, room []float64) Gap {
 			}
 		}
 	}
-	return g
+	return Gap{b, room[:m*m]}, logPeak + math.Log(product)/2
 }
 
-// Fill sets the variables b of each point, a column of x, to their conditional
-// mean. work holds x.Rows numbers.
-func (g Gap) Fill(x linalg.Matrix, mean, work []float64) {
-	for j := range x.Cols {
-		for i, m := range mean {
-			work[i] = x.At(i, j) - m
-		}
-		for _, i := range g.b {
-			work[i] = 0
-			x.Set(i, j, mean[i])
-		}
-		for p, i := range g.b {
-			pull := linalg.Dot(g.precision.Row(i), work)
-			for q, c := range g.Cov.Row(p) {
-				x.Set(g.b[q], j, x.At(g.b[q], j)-c*pull)
+// KeptGap returns the gap that [NewGap] left in room.
+func KeptGap(b []int, room []float64) Gap { return Gap{b, room[:len(b)*len(b)]} }
+
+// Mean takes points, columns [lo, hi) of x, whose variables b are at μb, and moves
+// those to their conditional mean. pulls is Λ(x − μ), which callers compute for many gaps at once.
+func (g Gap) Mean(x, pulls linalg.Matrix, lo, hi int) {
+	for p, i := range g.b {
+		row := x.Row(i)[lo:hi]
+		for q, k := range g.b {
+			c := g.cov[p*len(g.b)+q]
+			for j, pull := range pulls.Row(k)[lo:hi] {
+				row[j] -= c * pull
 			}
 		}
 	}
 }
+
+// Cov returns the conditional covariance of the pth and qth of the variables b.
+func (g Gap) Cov(p, q int) float64 { return g.cov[p*len(g.b)+q] }

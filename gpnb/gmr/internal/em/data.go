@@ -24,6 +24,7 @@ type Data struct {
 	observed []float64 // the share of each row that is not missing, or nil if all is
 	distinct []float64 // one over the number of copies of each row, or nil if none is repeated
 
+	coarse []bool          // whether each variable takes only a few values
 	levels []func() levels // of each variable, found when first needed
 }
 
@@ -44,6 +45,7 @@ type block struct {
 type gap struct {
 	lo, hi  int
 	missing []int
+	at      int // where its covariance begins in the block's area
 }
 
 // NewData keeps x, whose rows are standardised variables with NaN for what is missing.
@@ -62,6 +64,7 @@ func NewData(x linalg.Matrix) *Data {
 	}
 	d.countCopies()
 	for _, c := range columns {
+		d.coarse = append(d.coarse, isCoarse(c))
 		d.levels = append(d.levels, sync.OnceValue(func() levels { return levelsOf(c) }))
 	}
 	return d
@@ -127,7 +130,7 @@ func (d *Data) addToBlock(at int, missing []int, newPattern bool) {
 	}
 	b := &d.blocks[len(d.blocks)-1]
 	if newPattern {
-		b.gaps = append(b.gaps, gap{lo: at - b.lo, missing: missing})
+		b.gaps = append(b.gaps, gap{lo: at - b.lo, missing: missing, at: b.area})
 		b.area += len(missing) * len(missing)
 	}
 	b.hi = at + 1
@@ -159,6 +162,9 @@ func (d *Data) Len() int { return d.x.Cols }
 
 // Dim returns the number of variables.
 func (d *Data) Dim() int { return d.x.Rows }
+
+// HasGaps reports whether any value is missing.
+func (d *Data) HasGaps() bool { return d.order != nil }
 
 // Distinct returns the number of different rows.
 func (d *Data) Distinct() int {

@@ -188,48 +188,6 @@ func (r *run) addMoments(m moments, x linalg.Matrix, centre, w, ones []float64) 
 	}
 }
 
-// expectGaps is the E step on rows with missing values. Each component fills them
-// with their conditional mean: then p(seen) = p(filled row) / p(filling | seen),
-// and the second moments are those of the filled rows plus the conditional covariance.
-func (r *run) expectGaps(s sums, b block, p linalg.Matrix, logSum, ones []float64) {
-	var scratch linalg.Scratch
-	defer scratch.Release()
-	d := r.Data.Dim()
-	filled, covs, work := scratch.Matrix(len(r.terms)*d, p.Cols), scratch.Matrix(len(r.terms), b.area), scratch.Vector(d)
-	peaks := scratch.Vector(p.Cols)
-	for k, t := range r.terms {
-		x, room := filled.Slice(k*d, (k+1)*d, 0, p.Cols), covs.Row(k)
-		x.Copy(r.Data.x.Columns(b.lo, b.hi))
-		for _, g := range b.gaps {
-			area := len(g.missing) * len(g.missing)
-			given := condition.NewGap(t.precision, g.missing, room[:area])
-			given.Fill(x.Columns(g.lo, g.hi), r.components[k].Mean, work)
-			linalg.Fill(peaks[g.lo:g.hi], given.LogPeak)
-			room = room[area:]
-		}
-		r.logTerm(p.Row(k), k, x)
-		linalg.AddScaled(p.Row(k), -1, peaks)
-	}
-	linalg.Softmax(p, logSum)
-	for k, m := range s.moments {
-		r.addMoments(m, filled.Slice(k*d, (k+1)*d, 0, p.Cols), r.terms[k].centre, p.Row(k), ones)
-		cov := covs.Row(k)
-		for _, g := range b.gaps {
-			w := linalg.Sum(p.Row(k)[g.lo:g.hi])
-			for a, i := range g.missing {
-				if r.Shape.axial() {
-					m.second.Row(0)[i] += w * cov[a]
-				} else {
-					for c, j := range g.missing {
-						m.second.Row(i)[j] += w * cov[c]
-					}
-				}
-				cov = cov[len(g.missing):]
-			}
-		}
-	}
-}
-
 // assign gathers the moments of a hard assignment, with gaps at the column's mean.
 func (r *run) assign(labels []int) {
 	w, ones := make([]float64, blockSize), make([]float64, r.Data.Dim())

@@ -5,6 +5,25 @@ import (
 	"slices"
 )
 
+// A variable with more than fewLevels values has steps so fine that only a variance below thin can be narrower.
+const (
+	fewLevels = 40
+	thin      = 1e-3
+)
+
+func isCoarse(column []float64) bool {
+	seen := make([]float64, 0, fewLevels)
+	for _, v := range column {
+		if !math.IsNaN(v) && !slices.Contains(seen, v) {
+			if len(seen) == fewLevels {
+				return false
+			}
+			seen = append(seen, v)
+		}
+	}
+	return true
+}
+
 // levels are the different values that a variable takes.
 type levels struct {
 	values []float64 // rising
@@ -48,16 +67,15 @@ func (l levels) stepAt(v float64) float64 {
 // component that sits on one rounded value has a density limited only by the
 // floor, and would win any comparison for no better reason than that.
 func (r *run) excess() (sum float64) {
-	const thin = 1e-3 // a variance above this needs no look at the levels
 	for k, c := range r.components {
 		for j, scale := range r.terms[k].scale {
 			variance := 1 / (scale * scale) // given the variables before it
-			if variance > thin {
+			if variance > thin && !r.Data.coarse[j] {
 				continue
 			}
 			levels := r.Data.levels[j]()
 			step := levels.step
-			if own := levels.stepAt(c.Mean[j]); c.Cov.At(j, j) < min(thin, own*own/(2*math.Pi)) {
+			if own := levels.stepAt(c.Mean[j]); c.Cov.At(j, j) < own*own/(2*math.Pi) && (c.Cov.At(j, j) < thin || r.Data.coarse[j]) {
 				step = own
 			}
 			if len(levels.values) > 1 {
@@ -66,4 +84,21 @@ func (r *run) excess() (sum float64) {
 		}
 	}
 	return sum
+}
+
+// Bulk returns the spread of the middle half of a variable's different values, as
+// a standard deviation. Unlike that, a few wild values do not inflate it.
+func (d *Data) Bulk(j int) float64 {
+	const most = 1000
+	column := d.raw.Row(j)
+	var some []float64
+	for i := 0; i < len(column); i += 1 + len(column)/most {
+		some = append(some, column[i])
+	}
+	values := levelsOf(some).values
+	if len(values) < 4 {
+		return 1
+	}
+	quarter := len(values) / 4
+	return (values[len(values)-1-quarter] - values[quarter]) / 1.349
 }

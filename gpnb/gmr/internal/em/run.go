@@ -13,6 +13,9 @@ type Stop struct {
 	Steps int     // the most steps, those already taken included
 	Gain  float64 // the change in the objective at which it has converged
 	Exact bool    // take all the steps, converged or not
+
+	// Rival, if set, is an objective to beat. The steps end once they are plainly too slow to reach it.
+	Rival *float64
 }
 
 // Converge stops when steps no longer matter. A small fit, whose steps cost
@@ -56,7 +59,7 @@ func (p Problem) newRun(components []Component) *run {
 	k, d := len(components), p.Data.Dim()
 	r := &run{Problem: p, components: components, terms: make([]term, k), factor: linalg.NewMatrix(d, d), work: make([]float64, d)}
 	for i := range r.terms {
-		r.terms[i] = newTerm(d, p.Data.order != nil)
+		r.terms[i] = newTerm(d, p.Data.HasGaps())
 	}
 	// The shares depend on the sizes alone, so the sums do not depend on the threads.
 	shares := max(1, min(len(p.Data.blocks)/4, 32, max(4, 1<<21/(k*d*d))))
@@ -107,7 +110,7 @@ func (r *run) iterate(ctx context.Context, f *Fit, stop Stop) (*Fit, error) {
 		}
 		f.Trace = append(f.Trace, objective)
 		f.Converged = flat(f.Trace, max(stop.Gain, r.rounding()))
-		if len(f.Trace) > stop.Steps || f.Converged && !stop.Exact {
+		if len(f.Trace) > stop.Steps || f.Converged && !stop.Exact || stop.hopeless(f.Trace) {
 			break
 		}
 		r.maximise(false)
@@ -116,6 +119,12 @@ func (r *run) iterate(ctx context.Context, f *Fit, stop Stop) (*Fit, error) {
 	f.Support, f.Collapsed = r.support()
 	f.Excess = r.excess()
 	return f, nil
+}
+
+func (s Stop) hopeless(trace []float64) bool {
+	const recent, horizon = 5, 100 // steps
+	last := len(trace) - 1
+	return s.Rival != nil && last >= recent && trace[last]+math.Abs(trace[last]-trace[last-recent])*horizon/recent < *s.Rival
 }
 
 // flat reports whether the last steps all changed the objective by no more than
