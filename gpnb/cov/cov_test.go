@@ -30,7 +30,7 @@ func TestValuesFollowTheFormulas(t *testing.T) {
 		{cov.RationalQuadratic(0.7, 2, 4), math.Pow(1+r*r/1.4, -0.7)},
 		{cov.Periodic(5, 2), math.Exp(-2 * sines / 4)},
 		{cov.Linear(2, 3), 4*0.45 - 9*2},
-		{cov.Polynomial(3, 2), math.Pow(1+dot/4, 3)},
+		{cov.Polynomial(3, 2), (1 + dot/4) * (1 + dot/4) * (1 + dot/4)},
 		{cov.Constant(7), 7},
 		{cov.Bishop(2, 0.5, 3, 4), 2*math.Exp(-0.25*10.44) + 3 + 4*dot},
 		{cov.Bishop(2, 0.5, 3, 4).Scale(2), 4*math.Exp(-0.25*10.44) + 6 + 8*dot},

@@ -92,7 +92,7 @@ func (p *Process) optimize(task *progress.Task, vars []variable, s *settings) (*
 	}
 	count := s.restarts + 1
 	if s.restarts == automatic {
-		count = defaultRestarts(rows) + 1
+		count = defaultRestarts(rows, p.model.kernel) + 1
 	}
 	var starts [][]float64
 	if first := sp.first(s.from, n); first != nil {

@@ -62,7 +62,8 @@ func TestUsersKernelFitsLikeTheBuiltInOne(t *testing.T) {
 	calls := 0 // unguarded, for the race detector
 	own := cov.Func("own", func(a, b, p []float64) float64 {
 		calls++
-		return math.Exp(-(math.Pow((a[0]-b[0])/p[0], 2) + math.Pow(a[1]-b[1], 2)*math.Exp(p[1])) / 2)
+		u, v := (a[0]-b[0])/p[0], a[1]-b[1]
+		return math.Exp(-(u*u + v*v*math.Exp(p[1])) / 2)
 	}, cov.Param{Name: "length", Value: 1}, cov.Param{Name: "log weight"})
 	got, want := must(wavyPosterior(own).Optimize(gp.Restarts(1))), must(wavyPosterior(cov.SE(1, 1)).Optimize())
 	near(t, "likelihood", got.LogMarginalLikelihood(), want.LogMarginalLikelihood(), 1e-6)

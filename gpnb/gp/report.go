@@ -3,7 +3,6 @@ package gp
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
@@ -70,13 +69,6 @@ func rounded(shares []float64) []float64 {
 	return shares
 }
 
-// shortened rounds to four significant digits, which a table then shows in full
-// however the sizes in its column differ.
-func shortened(v float64) float64 {
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64) // it is a number
-	return short
-}
-
 // summary writes the prior's mean and kernel.
 func (p *Process) summary() string {
 	var means []string
@@ -95,7 +87,7 @@ func (p *Process) paramTable() *table.Table {
 	var values []float64
 	for _, v := range p.Params() {
 		state := p.search.state(v.Name)
-		names, values, states = append(names, v.Name), append(values, shortened(v.Value)), append(states, state)
+		names, values, states = append(names, v.Name), append(values, v.Value), append(states, state)
 	}
 	t := table.New(table.Labels("parameter", names...), table.Numbers("value", values...))
 	if slices.ContainsFunc(states, func(s string) bool { return s != "" }) {
@@ -106,10 +98,14 @@ func (p *Process) paramTable() *table.Table {
 
 // validations returns one for each channel with enough rows to judge by.
 func (p *Process) validations() (all []*Validation) {
+	least := 10
+	if p.search != nil { // a fit is always held to account
+		least = 3
+	}
 	for output := range p.model.outputs {
 		for slope := gram.Level; slope < len(p.inputs); slope++ {
 			c := gram.Channel{Output: output, Slope: slope}
-			if len(p.data.rowsOf(c)) < 3 {
+			if len(p.data.rowsOf(c)) < least {
 				continue
 			}
 			if v, err := p.validate(progress.Context(), c); err == nil { // it fails only if stopped

@@ -10,9 +10,10 @@ import (
 )
 
 // defaultRestarts is more for few rows, whose likelihood has more local maxima
-// and costs little.
-func defaultRestarts(rows int) int {
+// and costs little, unless the kernel is a user's function.
+func defaultRestarts(rows int, k gram.Kernel) int {
 	switch {
+	case !k.Trusted():
 	case rows <= 200:
 		return 15
 	case rows <= 500:
