@@ -13,6 +13,11 @@ import (
 
 // declare checks declarations together, and returns the init functions among them.
 func (c *checker) declare(decls []ast.Decl) (inits []*types.Func) {
+	for _, d := range decls {
+		if f, ok := d.(*ast.FuncDecl); ok && f.Body == nil {
+			c.fail(f.Name.Pos(), "missing function body")
+		}
+	}
 	late := c.lateMethods(decls)
 	if len(late) > 0 {
 		decls = c.declareTypesFirst(decls, late)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"strings"
 	"sync"
 
 	"github.com/gpnb/gpnotes/gpnb"
@@ -86,6 +87,10 @@ func (in *Interp) Run(ctx context.Context, cell Cell) (gpnb.Bundle, *Error) {
 func (in *Interp) prepare(cell Cell) (c *checker, main *machine.Function, err *Error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	if err := rtype.CheckRuntime(); err != nil {
+		return nil, nil, newError(Unsupported, err.Error())
+	}
+	cell.Code = strings.TrimPrefix(cell.Code, "\uFEFF") // as the compiler does for a file
 	start := token.Pos(in.fset.Base())
 	syntax, syntaxErr := Parse(in.fset, fmt.Sprint("cell ", cell.Number), cell.Code)
 	in.sources = append(in.sources, source{cell, start, token.Pos(in.fset.Base())})

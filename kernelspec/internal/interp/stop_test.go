@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -99,6 +100,21 @@ func TestGoroutinesOutliveTheirCell(t *testing.T) {
 	}
 	n.Close()
 	settle(t, before)
+}
+
+func TestCellsThatFillTheMemoryAreStopped(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(400 << 20))
+	for _, code := range []string{
+		"var s []int; for { s = append(s, make([]int, 1<<16)...) }",
+		"s := \"ab\"; for { s += s }",
+		"var s [][]byte; for { s = append(s, make([]byte, 1<<20)); time.Sleep(time.Millisecond) }",
+	} {
+		n := newNotebook(t)
+		if _, err := n.run("import \"time\"\nkept := 42\n{" + code + "}"); !strings.Contains(traceback(err), "out of memory") {
+			t.Error(traceback(err))
+		}
+		n.want("kept", "42")
+	}
 }
 
 func TestDeepRecursionThatEndsIsAllowed(t *testing.T) {

@@ -177,15 +177,19 @@ func notNil(p pointer) pointer {
 // field returns field i of a struct, or of the struct that x points to.
 func (c *compiler) field(x value, i int) value {
 	if p, ok := x.typ.Underlying().(*types.Pointer); ok {
-		v := value{typ: fieldType(p.Elem(), i), pin: func() value { return c.field(c.settle(x), i) }}
-		return behind(v, x, c.rtype(p.Elem()).FieldOffset(i))
+		t, offset := c.fieldOf(p.Elem(), i)
+		return behind(value{typ: t, pin: func() value { return c.field(c.settle(x), i) }}, x, offset)
 	}
-	v := c.part(x, fieldType(x.typ, i), c.rtype(x.typ).FieldOffset(i))
+	t, offset := c.fieldOf(x.typ, i)
+	v := c.part(x, t, offset)
 	v.pin = func() value { return c.field(pinned(x), i) }
 	return v
 }
 
-func fieldType(t types.Type, i int) types.Type { return t.Underlying().(*types.Struct).Field(i).Type() }
+func (c *compiler) fieldOf(t types.Type, i int) (_ types.Type, offset uintptr) {
+	f := t.Underlying().(*types.Struct).Field(i)
+	return f.Type(), c.rtype(t).FieldOffset(f.Name())
+}
 
 // part returns the value of type t at an offset within x.
 func (c *compiler) part(x value, t types.Type, offset uintptr) value {

@@ -41,6 +41,8 @@ func TestCallsCrossBothWaysUnchanged(t *testing.T) {
 		args []any
 	}{
 		{func(i int, x float64, s []float64, y float64, t string) float64 { return x*s[i] - y + float64(len(t)) }, []any{1, 2.0, []float64{3, 4}, 5.0, "ab"}},
+		{func(x, y []float64) float64 { return x[0] - y[1] }, []any{[]float64{1}, []float64{2, 3}}},
+		{func(i, j int) bool { return i < j }, []any{1, 2}},
 		{func(a, b uint64) bool { return a < b }, []any{uint64(2), uint64(1)}},
 		{func(a, b, c string, d []int) int { return len(a+b+c) * cap(d) }, []any{"a", "b", "c", []int{1, 2}}},
 		{func(a int8, z complex64, r [2]string) (string, int8) { return r[int(real(z))], -a }, []any{int8(3), complex64(1), [2]string{"a", "b"}}},

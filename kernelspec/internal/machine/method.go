@@ -43,7 +43,7 @@ func (s *Signature) MethodCode(m Method, byValue *rtype.Type) (unsafe.Pointer, e
 	}
 	stubMethods[i] = m
 	stubFuncs[i] = funcPointer(reflect.MakeFunc(s.funcType(receiver), func(args []reflect.Value) []reflect.Value {
-		return s.callBack(func(th *Thread) Target {
+		return s.byValues(func(th *Thread) Target {
 			if byValue == nil {
 				return m(&Frame{Thread: th, Env: args[0].UnsafePointer()})
 			}

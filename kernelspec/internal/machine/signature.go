@@ -2,7 +2,6 @@ package machine
 
 import (
 	"reflect"
-	"runtime"
 	"slices"
 	"unsafe"
 
@@ -26,6 +25,7 @@ type Signature struct {
 	function, method Function // call compiled code
 	reflected        Function // calls a function value made by package reflect
 	template         madeFunc
+	direct           uintptr // see directEntry
 }
 
 // NewSignature returns the signature with the given parameters and results.
@@ -42,6 +42,7 @@ func (m *Machine) NewSignature(params, results []*rtype.Type) *Signature {
 	s.method.SetLayout(s.layout)
 	s.reflected = s.function
 	s.reflected.Wrapper = true
+	s.direct = directEntry(s.funcType())
 	s.template = *(*madeFunc)(funcPointer(reflect.MakeFunc(s.funcType(), nil)))
 	return s
 }
@@ -68,7 +69,7 @@ func funcPointer(f reflect.Value) unsafe.Pointer { return rtype.FromAny(f.Interf
 // madeFunc is what [reflect.MakeFunc] returns a pointer to.
 type madeFunc struct {
 	code      uintptr
-	stackMap  unsafe.Pointer
+	receiver  unsafe.Pointer // a stack map, but in a method value its receiver
 	argBytes  uintptr
 	registers [2]byte
 	typ       unsafe.Pointer
@@ -83,10 +84,6 @@ type closure struct {
 	target    Target
 }
 
-func (c *closure) fromCompiled(args []reflect.Value) []reflect.Value {
-	return c.signature.callBack(func(*Thread) Target { return c.target }, args)
-}
-
 var (
 	fromCompiledCode = codeOf(new(closure).fromCompiled)
 	methodValueCode  = reflect.ValueOf(Exit(0)).Method(0).Pointer()
@@ -99,7 +96,11 @@ func codeOf(f func([]reflect.Value) []reflect.Value) uintptr {
 // FuncValue returns t as a Go function value.
 func (s *Signature) FuncValue(t Target) unsafe.Pointer {
 	c := &closure{s.template, s, t}
-	c.call = c.fromCompiled
+	if s.direct == 0 {
+		c.call = c.fromCompiled
+	} else {
+		c.code, c.receiver = s.direct, unsafe.Pointer(c) // which makes it a method value
+	}
 	return unsafe.Pointer(c)
 }
 
@@ -107,40 +108,11 @@ func (s *Signature) FuncValue(t Target) unsafe.Pointer {
 func (s *Signature) Target(f unsafe.Pointer) Target {
 	if f != nil {
 		switch code := *(*uintptr)(f); {
-		case code == s.template.code && codeOf((*madeFunc)(f).call) == fromCompiledCode:
+		case code == s.direct, code == s.template.code && codeOf((*madeFunc)(f).call) == fromCompiledCode:
 			return (*closure)(f).target
 		case code == s.template.code, code == methodValueCode:
 			return Target{Function: &s.reflected, Env: f}
 		}
 	}
 	return Target{Function: &s.function, Env: f}
-}
-
-// callBack runs cell code on behalf of compiled code.
-func (s *Signature) callBack(target func(*Thread) Target, args []reflect.Value) []reflect.Value {
-	th := currentThread()
-	if th.job == nil {
-		th.enter(s.machine.current.Load(), true)
-		defer func() {
-			defer th.leave()
-			if value := recover(); value != nil {
-				if ownerRecovers() {
-					panic(value)
-				}
-				th.contain(value)
-				runtime.Goexit()
-			}
-		}()
-	}
-	fr := th.NewFrame(target(th))
-	for i, p := range s.Params {
-		p.Type.At(fr.At(p.Offset)).Set(args[i])
-	}
-	th.Call(fr)
-	results := make([]reflect.Value, len(s.Results))
-	for i, r := range s.Results {
-		results[i] = r.Type.At(r.Type.Clone(fr.At(r.Offset)))
-	}
-	th.Release(fr)
-	return results
 }

@@ -23,6 +23,7 @@ type Thread struct {
 	stopping bool
 	grace    int // how many more polls deferred calls may pass while stopping
 
+	key       uintptr      // in threads
 	waitingAt atomic.Int64 // the latest call into compiled code, for others to read
 	handover  atomic.Bool  // orders the goroutines that use this thread in turn
 }
@@ -33,15 +34,23 @@ type goroutine struct{ stackLow, stackHigh uintptr }
 
 func currentGoroutine() *goroutine
 
-var threads sync.Map // from the address of a goroutine to its *Thread
+var (
+	threads sync.Map // from the address of a goroutine to its *Thread
+	recent  [61]atomic.Pointer[Thread]
+)
 
 func currentThread() *Thread {
 	key := uintptr(unsafe.Pointer(currentGoroutine()))
-	found, ok := threads.Load(key)
-	if !ok {
-		found, _ = threads.LoadOrStore(key, new(Thread))
+	cached := &recent[key%uintptr(len(recent))]
+	th := cached.Load()
+	if th == nil || th.key != key {
+		found, ok := threads.Load(key)
+		if !ok {
+			found, _ = threads.LoadOrStore(key, &Thread{key: key})
+		}
+		th = found.(*Thread)
+		cached.Store(th)
 	}
-	th := found.(*Thread)
 	th.handover.Load()
 	return th
 }

@@ -143,8 +143,16 @@ func (t *Type) HasPointers() bool { return t.ptrBytes != 0 }
 // one pointer, and not a pointer to a copy.
 func (t *Type) Direct() bool { return t.flags&flagDirect != 0 }
 
-// FieldOffset returns where field i lies in a struct.
-func (t *Type) FieldOffset(i int) uintptr { return as[structType](t).fields[i].offset }
+// FieldOffset returns where a field lies in a struct. It goes by name, since a
+// compiled struct's fields can differ between systems and releases of Go.
+func (t *Type) FieldOffset(name string) uintptr {
+	for _, f := range as[structType](t).fields {
+		if decodeName(f.name) == name {
+			return f.offset
+		}
+	}
+	panic(t.Reflect().String() + " has no field " + name + " on this system")
+}
 
 func (t *Type) uncommon() *uncommon {
 	return (*uncommon)(unsafe.Add(unsafe.Pointer(t), header(t.Kind()).Size()))
