@@ -78,6 +78,10 @@ func trust(ctx context.Context, jupyter string, paths []string) error {
 	if len(lessons) == 0 {
 		return nil
 	}
+	jupyter, err := filepath.EvalSymlinks(jupyter) // pipx links to JupyterLab alone
+	if err != nil {
+		return err
+	}
 	return exec.CommandContext(ctx, filepath.Join(filepath.Dir(jupyter), "jupyter-trust"), lessons...).Run()
 }
 
