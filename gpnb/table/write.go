@@ -1,14 +1,10 @@
 package table
 
 import (
-	"errors"
-	"fmt"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/gpnb/gpnotes/gpnb/table/internal/parse"
+	"github.com/gpnb/gpnotes/internal/atomicfile"
 )
 
 // CSV returns the table as comma-separated text, from which [ParseCSV] gives back the same names and values.
@@ -65,31 +61,5 @@ func (t *Table) WriteCSV(path string) error {
 	if strings.ContainsFunc(text, func(r rune) bool { return r > '\x7f' }) {
 		text = "\ufeff" + text
 	}
-	if err := replaceFile(path, []byte(text)); err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
-}
-
-func replaceFile(path string, data []byte) error {
-	mode := os.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() { // a pipe or a device is written to, not replaced
-			return os.WriteFile(path, data, mode)
-		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-		mode = info.Mode().Perm()
-	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%x.csv", rand.Uint64()))
-	err := os.WriteFile(temporary, data, mode)
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary)  // it may never have been made
-		return errors.Unwrap(err) // the cause, without the temporary name
-	}
-	return nil
+	return atomicfile.Write(path, []byte(text))
 }

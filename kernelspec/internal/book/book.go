@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gpnb/gpnotes/kernelspec/internal/atomicfile"
+	"github.com/gpnb/gpnotes/internal/atomicfile"
 	"github.com/gpnb/gpnotes/kernelspec/internal/notebook"
 )
 
@@ -148,7 +148,7 @@ func (s *site) write(dir string) error {
 		if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, s.files[name]) {
 			continue
 		}
-		if err := atomicfile.Write(path, s.files[name]); err != nil {
+		if err := atomicfile.WriteAll(path, s.files[name]); err != nil {
 			return err
 		}
 	}

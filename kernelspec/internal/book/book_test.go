@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpnb/gpnotes/kernelspec/internal/atomicfile"
+	"github.com/gpnb/gpnotes/internal/atomicfile"
 )
 
 type object = map[string]any
@@ -23,7 +23,7 @@ func display(data object) object { return object{"output_type": "display_data", 
 
 func put(t *testing.T, path, contents string) {
 	t.Helper()
-	if err := atomicfile.Write(path, []byte(contents)); err != nil {
+	if err := atomicfile.WriteAll(path, []byte(contents)); err != nil {
 		t.Fatal(err)
 	}
 }

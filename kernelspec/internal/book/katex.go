@@ -18,7 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gpnb/gpnotes/kernelspec/internal/atomicfile"
+	"github.com/gpnb/gpnotes/internal/atomicfile"
 )
 
 // The KaTeX that typesets the mathematics, with the hashes of its npm package
@@ -66,7 +66,7 @@ func katexFiles(ctx context.Context, log io.Writer) (map[string][]byte, error) {
 		if archive, err = fetchKaTeX(ctx, log); err != nil {
 			return nil, err
 		}
-		if err := atomicfile.Write(cached, archive); err != nil {
+		if err := atomicfile.WriteAll(cached, archive); err != nil {
 			fmt.Fprintf(log, "KaTeX could not be kept for next time: %v\n", err)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/gpnb/gpnotes/kernelspec/internal/atomicfile"
+	"github.com/gpnb/gpnotes/internal/atomicfile"
 )
 
 const jupyterLab = "jupyter-lab"
@@ -89,7 +89,7 @@ func (e environment) install(ctx context.Context, log io.Writer, commands ...[]s
 		}
 	}
 	if !exists(string(e)) {
-		if err := atomicfile.Write(e.unfinishedMark(), nil); err != nil {
+		if err := atomicfile.WriteAll(e.unfinishedMark(), nil); err != nil {
 			return "", err
 		}
 	}

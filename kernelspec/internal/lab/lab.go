@@ -15,7 +15,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/gpnb/gpnotes/kernelspec/internal/atomicfile"
+	"github.com/gpnb/gpnotes/internal/atomicfile"
 	"github.com/gpnb/gpnotes/notebooks"
 )
 
@@ -66,7 +66,7 @@ func unpack(files fs.FS, dir string) (added []string, err error) {
 			return err
 		}
 		added = append(added, path)
-		return atomicfile.Write(path, contents)
+		return atomicfile.WriteAll(path, contents)
 	})
 	return added, err
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gpnb/gpnotes/kernelspec/internal/atomicfile"
+	"github.com/gpnb/gpnotes/internal/atomicfile"
 )
 
 // File is a notebook and the file it was read from.

@@ -1,8 +1,11 @@
 package atomicfile
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -28,11 +31,15 @@ func TestWriteKeepsPermissionsAndLinks(t *testing.T) {
 
 func TestFailedWriteLeavesNothingBehind(t *testing.T) {
 	dir := t.TempDir()
-	if err := Write(filepath.Join(dir, "folder", "file"), nil); err != nil {
+	if err := WriteAll(filepath.Join(dir, "folder", "file"), nil); err != nil {
 		t.Fatal(err)
 	}
 	if err := Write(filepath.Join(dir, "folder"), []byte("x")); err == nil {
 		t.Error("a folder was replaced by a file")
+	}
+	missing := filepath.Join(dir, "missing", "file")
+	if err := Write(missing, nil); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), missing) {
+		t.Errorf("got %v", err)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
 		t.Errorf("left %v", entries)
