@@ -58,15 +58,6 @@ func FromRows(rows ...[]float64) Matrix {
 	return m
 }
 
-// FromMat copies a into a new matrix.
-func FromMat(a mat.Matrix) Matrix {
-	m := NewMatrix(a.Dims())
-	if !m.empty() {
-		m.Dense().Copy(a)
-	}
-	return m
-}
-
 // Dense views m as a gonum matrix.
 func (m Matrix) Dense() *mat.Dense {
 	var d mat.Dense

@@ -17,8 +17,6 @@ func addedProduct(c mat.Matrix, alpha float64, a, b mat.Matrix) *mat.Dense {
 	return &sum
 }
 
-func upperOf(a mat.Matrix) mat.Symmetric { return FromMat(a).Sym() }
-
 func TestProductsAgreeWithGonum(t *testing.T) {
 	onEachProcessor(t, func(t *testing.T, r *rand.Rand) {
 		sizes := [][3]int{{1, 1, 1}, {8, 24, 3}, {3, 501, 7}, {39, 53, 401}, {211, 263, 41}, {263, 5, 197}}
@@ -123,7 +121,7 @@ func TestTransposeAndMirror(t *testing.T) {
 		a, at, square := fenced(t, r, n, n+3), fenced(t, r, n+3, n), fenced(t, r, n, n)
 		at.CopyT(a)
 		mustBeNear(t, "CopyT", at.Dense(), a.Dense().T(), 0)
-		want := upperOf(square.Dense())
+		want := square.Clone().Sym()
 		upper := NewMatrix(n, n)
 		upper.CopyUpper(square)
 		mustBeNear(t, "CopyUpper", upper.Sym(), want, 0)

@@ -51,9 +51,6 @@ func available() (list []processor) {
 	return append(list, processor{portable, "Go", 4, 12, 96, 4})
 }
 
-// Kernels names the instructions in use, for the record of a benchmark.
-func Kernels() string { return active.name }
-
 // stripHeight returns how many of the rows left to give a kernel next.
 func stripHeight(left int) int { return min(active.tileRows, 1<<(bits.Len(uint(left))-1)) }
 
