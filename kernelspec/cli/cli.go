@@ -55,10 +55,14 @@ func (c installCommand) Run() error {
 	dir, err := install.Install(ctx, install.Options{
 		Prefix: c.Prefix, Name: c.Name, With: c.With, Without: c.Without, Source: c.Source, Log: os.Stderr,
 	})
-	if err == nil {
-		fmt.Printf("Installed the kernel %s in %s\n", c.Name, dir)
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Printf("Installed the kernel %s in %s\n", c.Name, dir)
+	if len(c.With) > 0 {
+		fmt.Println("A notebook that is open has the new packages once its kernel is restarted.")
+	}
+	return nil
 }
 
 type kernelCommand struct {
