@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/gpnb/gpnotes/gpnb/internal/chart"
 	"github.com/gpnb/gpnotes/gpnb/internal/picture"
+	"github.com/gpnb/gpnotes/internal/atomicfile"
 )
 
 // Figure is one or more panels under a legend. It never changes: each method
@@ -142,7 +142,7 @@ func (f *Figure) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, 0o666)
+	return atomicfile.Write(path, data)
 }
 
 // Encode returns the figure as an "svg", "png" or "pdf" file. The PNG has two
