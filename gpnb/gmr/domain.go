@@ -48,11 +48,23 @@ func (s *source) threshold(variables []int) (float64, error) {
 		return 0, err
 	}
 	// The margin keeps rounding from putting the deciding row, or its copies, outside.
-	least = smallest(log, int(outsideShare*float64(len(log)))) - 1e-3
+	least = smallest(log, int(outsideShare*float64(len(log)))) - 1e-3 - s.optimism(len(variables))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.least[key] = least
 	return least, nil
+}
+
+// optimism is about how much lower a new row's log density is than a training
+// row's, the fit having been made to suit those: a unit for each parameter, shared among the rows.
+func (s *source) optimism(d int) float64 {
+	const most = 3
+	f := s.mixture.fit
+	if f == nil || d == 0 {
+		return 0
+	}
+	k := f.active()
+	return min(most, float64(f.problem.Shape.Parameters(k, d))/float64(max(1, f.data.Len()-k*(d+2))))
 }
 
 // smallest returns the value that a few others lie below, without sorting them all.
@@ -162,7 +174,7 @@ func (q *query) outside() ([]bool, error) {
 
 // Outside reports whether the [Mixture.Conditions] lie outside the data, so that
 // this mixture is an extrapolation: their density is lower than that of 99% of
-// the training rows, or one is beyond its column's range by a tenth of that range.
+// the training rows, allowing for the fit's bias towards those, or one is beyond its column's range by a tenth of that range.
 // A mixture stated with [New] is judged by the density of its own samples.
 func (m *Mixture) Outside() bool {
 	return len(m.conditions) > 0 && sure(m.domain(nil)).least > 0
