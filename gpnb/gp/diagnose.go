@@ -26,7 +26,8 @@ func explainPivot(err error) error {
 	case !finite(pivot.Value):
 		return fmt.Errorf("the kernel is not finite at row %d: check its parameters and the size of the inputs", pivot.Index+1)
 	}
-	return fmt.Errorf("the kernel's matrix is not positive semi-definite from row %d on, so the kernel is no covariance function", pivot.Index+1)
+	return fmt.Errorf("the kernel's matrix is not positive semi-definite from row %d on: "+
+		"it is no covariance function, or the inputs span so many periods that their digits run out", pivot.Index+1)
 }
 
 // twins calls visit on pairs of the given rows that observe the same thing at the

@@ -185,6 +185,12 @@ func TestFitWithInducingPoints(t *testing.T) {
 	hasNote(t, model, "50 inducing points")
 }
 
+func TestInducingPointsWithNothingToFit(t *testing.T) {
+	model := must(gp.Fit(wavy(1, 30, 1, 0.2), "y", gp.Inducing(5), gp.Fix("sd", "length"), gp.FixAt("noise", 0.2)))
+	allNear(t, "path", model.Paths()[0].Col("log likelihood"), []float64{model.LogMarginalLikelihood()}, 1e-12)
+	hasNote(t, model, "5 inducing points")
+}
+
 // The bound is log N(y; 0, Q + σ²I) − tr(K − Q)/2σ². For one inducing point at 0 and
 // rows at ±1, Q is 1/e everywhere.
 func TestBoundOfOneInducingPoint(t *testing.T) {

@@ -2,6 +2,7 @@ package gp
 
 import (
 	"context"
+	"errors"
 	"math"
 	"sync"
 
@@ -38,7 +39,7 @@ func (o *objective) at(ctx context.Context, u, grad []float64) (float64, error) 
 		return math.Inf(1), nil
 	}
 	o.model.set(o.value)
-	if err := o.inference.solve(ctx, o.model, o.data); isPivot(err) {
+	if err := o.inference.solve(ctx, o.model, o.data); isPivot(err) || errors.Is(err, errFaintNoise) {
 		return math.Inf(1), nil
 	} else if err != nil {
 		return 0, err

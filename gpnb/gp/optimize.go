@@ -182,11 +182,14 @@ func (s searcher) race(d *data, starts [][]float64, tolerance float64) ([]climb,
 func (s searcher) resume(c *climb, o *objective, tolerance float64) error {
 	more, err := o.climb(s.task.Context(), c.end, tolerance, s.step)
 	if err == nil && len(more.path) > 0 {
-		more.path = append(c.path, more.path[1:]...)
+		more.path = append(c.path, more.path[min(1, len(c.path)):]...) // it begins where c ended
 		*c = more
 	}
 	return err
 }
+
+var errNoStart = errors.New("the likelihood cannot be computed at any start: check that the kernel's stated values suit the inputs' units, " +
+	"that priors allow the starts, and that fixed correlations are possible")
 
 // rank moves the highest climb to the front. Of two that are level, the earlier
 // wins, so that rounding does not choose.
@@ -198,7 +201,7 @@ func rank(climbs []climb) error {
 		}
 	}
 	if math.IsInf(climbs[best].height, -1) {
-		return errors.New("the likelihood cannot be computed at any start: check that the kernel is finite there, that priors allow the starts, and that fixed correlations are possible")
+		return errNoStart
 	}
 	winner := climbs[best]
 	copy(climbs[1:], climbs[:best])
@@ -217,9 +220,11 @@ func (s searcher) raceSparse(starts [][]float64) ([]climb, inference, error) {
 	}
 	var c climb
 	var post inference
-	for _, u := range starts {
+	for i, u := range starts {
 		next, err := solved(u)
-		if err != nil {
+		if errors.Is(err, errFaintNoise) && (post != nil || i+1 < len(starts)) {
+			continue
+		} else if err != nil {
 			return nil, nil, err
 		}
 		if post == nil || next.logLikelihood() > post.logLikelihood() {
@@ -232,11 +237,16 @@ func (s searcher) raceSparse(starts [][]float64) ([]climb, inference, error) {
 		if err := s.resume(&c, newObjective(s.space, s.modelAt(c.end), s.data, post), tolerance); err != nil {
 			return nil, nil, err
 		}
-		if round == 3 || s.inducing.at != nil || len(c.path) == 0 {
+		if len(c.path) == 0 {
+			return nil, nil, errNoStart
+		}
+		if round == 3 || s.inducing.at != nil {
 			break
 		}
 		next, err := solved(c.end)
-		if err != nil {
+		if errors.Is(err, errFaintNoise) {
+			break
+		} else if err != nil {
 			return nil, nil, err
 		}
 		if last := c.path[len(c.path)-1]; next.logLikelihood() < last[len(last)-1]+1000*tolerance {

@@ -44,6 +44,9 @@ const (
 	blockWidth = 384
 )
 
+// errFaintNoise is the loss of B's identity in the rounding of its other term.
+var errFaintNoise = errors.New("the noise is too small beside the kernel's variance for inducing points: state more, or fit an exact model")
+
 func newSparse(z gram.Points, m *model, d *data) (*sparse, error) {
 	if slices.ContainsFunc(d.batches, func(b batch) bool { return b.cov.Rows > 0 }) {
 		return nil, errors.New("inducing points need independent noise: use NoiseSD in place of NoiseCov")
@@ -153,7 +156,9 @@ func (s *sparse) solve(ctx context.Context, m *model, d *data) error {
 		s.precision.Row(i)[i]++
 	}
 	s.factor.Copy(s.precision)
-	if err := linalg.Cholesky(ctx, s.factor); err != nil {
+	if err := linalg.Cholesky(ctx, s.factor); isPivot(err) {
+		return errFaintNoise
+	} else if err != nil {
 		return err
 	}
 	linalg.SolveUTVec(s.factor, s.b)
