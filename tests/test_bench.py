@@ -5,8 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).resolve().parent.parent
 
 # A process of its own, because importing peers changes how OpenBLAS is set up.
@@ -29,7 +27,6 @@ for line in subprocess.check_output(["../scripts/bench", "-budget=0", directory,
 
 
 def test_small_jobs_agree_with_their_peers(tmp_path):
-    pytest.importorskip("sklearn")
     output = subprocess.check_output([sys.executable, "-c", SMALL_JOBS, tmp_path], cwd=ROOT / "bench")
     results = [json.loads(line) for line in output.splitlines()]
     assert len(results) > 40
