@@ -49,9 +49,9 @@ var (
 	suite    = flag.String("suite", ". ken chan interface typeparam", "the folders of Go's own tests to run")
 	everyday = flag.String("imports", "bytes cmp errors fmt iter log maps math math/bits math/cmplx os slices sort strconv strings sync time",
 		"the packages that those tests may import")
-	slow = flag.Bool("slow", false, "also run those that take seconds")
+	all = flag.Bool("all", false, "also run those that take seconds or have data races of their own")
 
-	slowPrograms = []string{"copy.go", "divmod.go"}
+	optional = []string{"copy.go", "divmod.go", "atomicload.go", "powser1.go", "powser2.go"}
 )
 
 // TestGoSuite pastes the compiler's own test programs, which come with Go, into cells.
@@ -70,7 +70,7 @@ func TestGoSuite(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if !isEverydayProgram(string(source)) || !*slow && slices.Contains(slowPrograms, filepath.Base(path)) {
+			if !isEverydayProgram(string(source)) || !*all && slices.Contains(optional, filepath.Base(path)) {
 				continue
 			}
 			t.Run(strings.TrimPrefix(folder+"_", "._")+filepath.Base(path), func(t *testing.T) {

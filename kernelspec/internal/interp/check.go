@@ -24,6 +24,7 @@ type checker struct {
 	declared map[string]types.Object // by this cell so far
 	pending  []*declaration          // not yet checked
 	undo     []func()
+	pasted   bool // the cell is a whole program
 
 	bindings []binding
 	reached  atomic.Int64 // how many of the bindings the running cell has passed
@@ -77,7 +78,7 @@ func onlyDeclares(syntax *Syntax) bool {
 
 // attempt runs one way of checking, which gives up by panicking with an *Error.
 func (in *Interp) attempt(syntax *Syntax, check func(*checker, *Syntax)) (c *checker, err *Error) {
-	c = &checker{Interp: in, cell: lower.Cell{Info: lower.NewInfo()}, declared: map[string]types.Object{}}
+	c = &checker{Interp: in, pasted: syntax.Program, cell: lower.Cell{Info: lower.NewInfo()}, declared: map[string]types.Object{}}
 	defer func() {
 		if problem := recover(); problem != nil {
 			c.rollback()
@@ -106,6 +107,9 @@ func (c *checker) rollback() {
 func (c *checker) current(name string) types.Object {
 	if object, ok := c.declared[name]; ok {
 		return object
+	}
+	if c.pasted && types.Universe.Lookup(name) != nil {
+		return nil // a pasted program means Go's own max or len, whatever earlier cells call so
 	}
 	return c.lookup(name)
 }

@@ -14,6 +14,8 @@ func TestRules(t *testing.T) {
 		"value and error":         {`strconv.Atoi("12")`, "12"},
 		"no count after printing": {`fmt.Print("")`, ""},
 		"no count after writing":  {`os.Stdout.WriteString("")`, ""},
+		"a cell's own count":      {"func Copy() (int, error) { return 3, nil }\nCopy()", "3"},
+		"program and built-in":    {"max := 1", "package main\nvar n = max(1, 2)", "n", "2"},
 		"error variable":          {`err := errors.New("kept")`, "err", "kept"},
 		"constant":                {"const big = 1 << 40\nbig / 3.0 > 1", "true"},
 		"byte order mark":         {"\uFEFF1", "1"},

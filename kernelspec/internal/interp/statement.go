@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/gpnb/gpnotes/kernelspec/internal/lower"
 )
 
@@ -116,11 +118,8 @@ func (c *checker) valuesToShow(call *ast.CallExpr) int {
 		return len(results)
 	}
 	var name string
-	switch f := ast.Unparen(call.Fun).(type) {
-	case *ast.Ident:
-		name = f.Name
-	case *ast.SelectorExpr:
-		name = f.Sel.Name
+	if f := typeutil.Callee(c.cell.Info, call); f != nil && f.Pkg() != c.pkg {
+		name = f.Name()
 	}
 	count := len(results) == 2 && (results[0] == types.Typ[types.Int] || results[0] == types.Typ[types.Int64])
 	if count && slices.ContainsFunc(writers, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {

@@ -71,7 +71,7 @@ func TestTheStopButtonEndsCellCode(t *testing.T) {
 func TestDeferredCallsRunAfterTheStopButton(t *testing.T) {
 	n, before := newNotebook(t), runtime.NumGoroutine()
 	n.must("import \"sync\"\nvar mu sync.Mutex\nfunc work() {\nmu.Lock()\ndefer func() { mu.Unlock() }()\nstarted()\nfor {}\n}\nfunc started() {}")
-	n.interrupt("work()")
+	_ = n.interrupt("work()")
 	settle(t, before)
 	n.want("mu.TryLock()", "true")
 }
@@ -92,7 +92,7 @@ func TestGoroutinesOutliveTheirCell(t *testing.T) {
 	if _, err := n.run("c := make(chan int)\ngo func() { for { c <- 10 / <-c } }()\ngo func() { select {} }()\npanic(1)"); err == nil {
 		t.Fatal("no failure")
 	}
-	n.interrupt("started(); for {}")
+	_ = n.interrupt("started(); for {}")
 	n.want("c <- 5\n<-c", "2")
 	n.must("c <- 0")
 	if err := <-n.background; !strings.Contains(traceback(err), "divide by zero\ncell 1, line 2") {

@@ -149,7 +149,7 @@ type pending struct {
 func (c *compiler) prepare(f callee, args []value) *pending {
 	p := &pending{target: f.target, declared: f.declared}
 	for i, slot := range c.signature(f.signature).Params {
-		c.addToTransfer(&p.args, slot.Offset, args[i])
+		p.args = append(p.args, c.move(slot.Offset, args[i]))
 	}
 	return p
 }
@@ -162,60 +162,26 @@ func (p *pending) frame(fr *frame) *frame {
 		target = p.target(fr)
 	}
 	callee := fr.Thread.NewFrame(target)
-	p.args.copyWords(fr, callee)
-	p.args.copyRest(fr, callee)
+	p.args.run(fr, callee)
 	return callee
 }
 
 // invoke emits a call and returns the temporaries that hold its results.
 func (c *compiler) invoke(f callee, args []value) (results []value) {
-	call, collect := c.prepare(f, args), new(transfer)
+	call, collect := c.prepare(f, args), transfer(nil)
 	for i, slot := range c.signature(f.signature).Results {
 		t := f.signature.Results().At(i).Type()
 		results = append(results, c.temp(t))
-		c.addToTransfer(collect, results[i].variable.offset, local(t, slot.Offset))
+		collect = append(collect, c.move(results[i].variable.offset, local(t, slot.Offset)))
 	}
 	c.emit(func(fr *frame) flow {
 		th, callee := fr.Thread, call.frame(fr)
 		th.Call(callee)
-		collect.copyWords(callee, fr)
-		collect.copyRest(callee, fr)
+		collect.run(callee, fr)
 		th.Release(callee)
 		return machine.Next
 	})
 	return results
-}
-
-// transfer puts values of one frame into another. Its two halves are apart so
-// that each is small enough to be inlined.
-type transfer struct {
-	words []wordCopy // the variables that are 8-byte numbers
-	rest  []func(from, to *frame)
-}
-
-type wordCopy struct {
-	from variable
-	to   uintptr
-}
-
-func (c *compiler) addToTransfer(t *transfer, offset uintptr, v value) {
-	if v.isVariable() && is(v.typ, types.IsInteger|types.IsFloat) && c.rtype(v.typ).Size == 8 {
-		t.words = append(t.words, wordCopy{v.variable, offset})
-	} else {
-		t.rest = append(t.rest, c.class(v.typ).pass(offset, v))
-	}
-}
-
-func (t *transfer) copyWords(from, to *frame) {
-	for _, w := range t.words {
-		*(*uint64)(to.At(w.to)) = *(*uint64)(w.from.at(from))
-	}
-}
-
-func (t *transfer) copyRest(from, to *frame) {
-	for _, pass := range t.rest {
-		pass(from, to)
-	}
 }
 
 // later lowers the call of a go or defer statement.

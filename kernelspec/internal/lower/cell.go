@@ -99,8 +99,8 @@ func (p *Program) Lower(cell *Cell) (main *machine.Function, refusal *Refusal) {
 		step.lower(c)
 	}
 	c.finish()
-	for i := 0; i < len(p.queue); i++ {
-		p.queue[i]()
+	for ; len(p.queue) > 0; p.queue = p.queue[1:] {
+		p.queue[0]() // which may add more
 	}
 	return c.function, nil
 }

@@ -106,7 +106,6 @@ func (a aggregate) pass(offset uintptr, from value) func(fr, other *frame) {
 var (
 	boolType    = types.Typ[types.Bool]
 	intType     = types.Typ[types.Int]
-	stringType  = types.Typ[types.String]
 	pointerType = types.Typ[types.UnsafePointer]
 	runeType    = types.Typ[types.Rune]
 	byteType    = types.Typ[types.Byte]

@@ -162,10 +162,10 @@ func (c *compiler) rangeFunc(x value, body bodyFunc) {
 	t := iterator.signature.Params().At(0).Type().Underlying().(*types.Signature)
 	signature := c.signature(t)
 	var yielded []value
-	var deliver []func(call, fr *frame)
+	var deliver transfer
 	for i, slot := range signature.Params {
 		v := c.temp(t.Params().At(i).Type())
-		yielded, deliver = append(yielded, v), append(deliver, c.class(v.typ).pass(v.variable.offset, local(v.typ, slot.Offset)))
+		yielded, deliver = append(yielded, v), append(deliver, c.move(v.variable.offset, local(v.typ, slot.Offset)))
 	}
 	loop, more := body(yielded...), signature.Results[0].Offset
 	yield := &machine.Function{Wrapper: true, Body: block{{Run: func(call *frame) flow {
@@ -174,9 +174,7 @@ func (c *compiler) rangeFunc(x value, body bodyFunc) {
 			panic(it.over)
 		}
 		it.over = afterPanic
-		for _, pass := range deliver {
-			pass(call, it.frame)
-		}
+		deliver.run(call, it.frame)
 		it.frame.Thread = call.Thread // the iterator may yield from another goroutine
 		f := loop.Run(it.frame)
 		if it.over = ""; loop.ends(f) {

@@ -61,18 +61,17 @@ type (
 	}
 	interfaceType struct {
 		Type
-		pkgPath *byte
+		_       *byte // a package path, which the names of our methods carry themselves
 		methods []interfaceMethod
 	}
 	mapType struct {
 		Type
 		mapLayout
 	}
-	mapLayout struct {
-		key, elem, group             *Type
-		hasher                       func(unsafe.Pointer, uintptr) uintptr
-		groupSize, slotSize, elemOff uintptr
-		mapFlags                     uint32
+	mapLayout struct { // only ever copied whole, from a descriptor that reflect made
+		_ [4]unsafe.Pointer // key, element, group, hash function
+		_ [3]uintptr        // sizes
+		_ uint32            // flags
 	}
 	elemType struct { // pointers and slices
 		Type
