@@ -49,6 +49,9 @@ func (c *compiler) condition(lower func() value) func(*frame) bool {
 	var v value
 	calls, pos := c.capture(func() { v = lower() }), c.pos
 	test := eval[bool](v)
+	if len(calls) == 0 {
+		return test
+	}
 	return func(fr *frame) bool {
 		calls.Run(fr)
 		fr.Pos = pos

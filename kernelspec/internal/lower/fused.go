@@ -3,6 +3,7 @@ package lower
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
 )
@@ -99,10 +100,13 @@ func compare[T hot](results outcomes, x, y T) bool {
 	return results.unordered
 }
 
-// accumulate emits x += y or x -= y as one step, which finds x only once. It
-// reports whether the update is of that form.
+// accumulate emits x op= y as one step, which finds x only once. It reports whether
+// the update has one of the forms for that.
 func (c *compiler) accumulate(x value, op token.Token, y value) bool {
 	switch {
+	case x.isVariable() && y.isVariable() && c.isWord(x.typ) && c.isWord(y.typ) && slices.Contains(wordOperators, op) &&
+		(op != token.SHL && op != token.SHR || is(x.typ, types.IsUnsigned) && is(y.typ, types.IsUnsigned)):
+		c.emit(updateWord(x.variable, op, y.variable))
 	case op != token.ADD && op != token.SUB:
 		return false
 	case y.pair != nil && placeOf[float64](x).address == nil:
@@ -115,6 +119,30 @@ func (c *compiler) accumulate(x value, op token.Token, y value) bool {
 		return false
 	}
 	return true
+}
+
+func (c *compiler) isWord(t types.Type) bool { return is(t, types.IsInteger) && c.rtype(t).Size == 8 }
+
+// But for the shifts, these do the same to the bits of signed and unsigned integers.
+var wordOperators = []token.Token{token.ADD, token.SUB, token.OR, token.SHL, token.SHR}
+
+//go:noinline
+func updateWord(x variable, op token.Token, y variable) machine.Stmt {
+	return func(fr *frame) flow {
+		switch p, v := (*uint64)(x.at(fr)), *(*uint64)(y.at(fr)); op {
+		case token.ADD:
+			*p += v
+		case token.SUB:
+			*p -= v
+		case token.OR:
+			*p |= v
+		case token.SHL:
+			*p <<= v
+		default:
+			*p >>= v
+		}
+		return machine.Next
+	}
 }
 
 func addTo[T hot](x, y value, subtract bool) machine.Stmt {

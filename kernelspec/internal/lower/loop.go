@@ -60,12 +60,16 @@ func (c *compiler) forStmt(s *ast.ForStmt, label string) {
 
 //go:noinline
 func (c *compiler) while(test func(*frame) bool, body *loopBody, post block) {
+	pos := c.pos
 	c.emit(func(fr *frame) flow {
 		for test(fr) {
 			if f := body.Run(fr); body.ends(f) {
 				return body.after(f)
 			}
-			post.Run(fr)
+			fr.Pos = pos
+			for i := range post {
+				post[i].Run(fr)
+			}
 			fr.Thread.Poll()
 		}
 		return machine.Next

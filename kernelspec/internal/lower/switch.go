@@ -45,6 +45,7 @@ func (a *alternatives) run(fr *frame, i int) flow {
 func (c *compiler) choose(clauses []ast.Stmt, label string, matches func(ast.Expr) value, enter func(*ast.CaseClause)) {
 	type option struct {
 		test func(*frame) bool
+		pos  token.Pos
 		body int
 	}
 	var options []option
@@ -56,7 +57,7 @@ func (c *compiler) choose(clauses []ast.Stmt, label string, matches func(ast.Exp
 		}
 		for _, e := range list {
 			end := c.begin(e)
-			options = append(options, option{c.condition(func() value { return matches(e) }), i})
+			options = append(options, option{c.condition(func() value { return matches(e) }), e.Pos(), i})
 			end()
 		}
 	}
@@ -67,7 +68,7 @@ func (c *compiler) choose(clauses []ast.Stmt, label string, matches func(ast.Exp
 	})
 	c.emit(func(fr *frame) flow {
 		for _, o := range options {
-			if o.test(fr) {
+			if fr.Pos = o.pos; o.test(fr) {
 				return bodies.run(fr, o.body)
 			}
 		}
