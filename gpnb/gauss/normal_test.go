@@ -125,3 +125,15 @@ func TestErrorsNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestSummaries(t *testing.T) {
+	n := must(gauss.New([]string{"with", "<b>"}, []float64{0, 10}, gauss.Cov([]float64{1, 5}, 0.8)))
+	peak := must(n.Density(table.Of("with", 0).With("<b>", 10)))[0]
+	got := []float64{n.Corr("with", "<b>"), n.Quantile("<b>", 0.975), peak, sum().Corr("a", "c"), sum().Quantile("c", 0)}
+	if want := []float64{0.8, 10 + 5*1.959963984540054, 1 / (2 * math.Pi * 3), 0, 7}; !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if page := n.HTML(); strings.Contains(page, "<b>") || !strings.Contains(sum().String(), "determined by the other variables") {
+		t.Errorf("shown as %s\n%v", page, sum())
+	}
+}

@@ -96,7 +96,11 @@ func (a *Answers) flag(points *table.Table) error {
 			name := m.names[j]
 			if lo, hi := m.source.span(name, 1e-6); answer.Values[name] < lo || answer.Values[name] > hi {
 				lo, hi = m.source.span(name, 0)
-				answer.flag(fmt.Sprintf("%s is %.6g, and in the data runs from %.6g to %.6g", name, answer.Values[name], lo, hi))
+				why := fmt.Sprintf("%s is %.6g, and in the data runs from %.6g to %.6g", name, answer.Values[name], lo, hi)
+				if !slices.Contains(demanded, j) {
+					why += "; the demand WithinData keeps to such ranges"
+				}
+				answer.flag(why)
 			}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 func size(m *gmr.Mixture) int { return len(m.Components()) }
 
-// 574.018 is the BIC that mclust and scikit-learn give for two full components. A third on the 29 petals of width 0.2 would seem far better.
+// 574.018 is the BIC that scikit-learn gives for two full components. A third on the 29 petals of width 0.2 would seem far better.
 func TestRoundedValuesDoNotWin(t *testing.T) {
 	m := must(gmr.Fit(lesson("iris")))
 	near(t, "iris", 1e-6, list(float64(size(m)), m.BIC()), 2, 574.018)
@@ -213,4 +213,15 @@ func TestWildValuesDoNotRaiseTheFloor(t *testing.T) {
 	})
 	p := must(must(gmr.Fit(d, gmr.Restarts(4))).Predict(table.Of("x", 1.5)))
 	near(t, "prediction", 0.03, slices.Concat(p.Mean("y"), p.SD("y")), 1.5, 0.1)
+}
+
+// Least squares explains 0.6 of the strength's variance.
+func TestConcreteWithNoOptions(t *testing.T) {
+	train, test := lesson("concrete").Split(0.2)
+	m := must(gmr.Fit(train))
+	if r2 := must(m.Predict(test, "strength")).R2("strength"); r2 < 0.75 || m.Collapsed() {
+		t.Errorf("R² %v from %v", r2, m)
+	}
+	contains(t, m, "variance is at the floor")
+	contains(t, m.Selection(), "corrected BIC")
 }

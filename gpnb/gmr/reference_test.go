@@ -124,7 +124,8 @@ func TestMissingValuesReachTheKnownMaximum(t *testing.T) {
 	residual := 0.0
 	for i := range y {
 		if i < complete {
-			residual += math.Pow(y[i]-intercept-slope*x[i], 2) / complete
+			e := y[i] - intercept - slope*x[i]
+			residual += e * e / complete
 		} else {
 			y[i] = nan
 		}

@@ -74,17 +74,21 @@ func LogMass(a, b float64) float64 {
 	case a <= 0:
 		return math.Log((math.Erf(b/math.Sqrt2) - math.Erf(a/math.Sqrt2)) / 2)
 	}
-	above := logTail(a)
-	return above + math.Log(-math.Expm1(logTail(b)-above))
+	if math.IsInf(b, 1) {
+		return logPDF(a) + logMills(a)
+	}
+	// The ratio of the two tails, without subtracting one large square from another.
+	ratio := -(b-a)*(b+a)/2 + logMills(b) - logMills(a)
+	return logPDF(a) + logMills(a) + math.Log(-math.Expm1(ratio))
 }
 
-// logTail returns log(1 − Φ(z)) for z ≥ 0.
-func logTail(z float64) float64 {
+// logMills returns log((1 − Φ(z))/φ(z)) for z ≥ 0.
+func logMills(z float64) float64 {
 	if z < 30 {
-		return math.Log(math.Erfc(z/math.Sqrt2) / 2)
+		return math.Log(math.Erfc(z/math.Sqrt2)/2) - logPDF(z)
 	}
 	r := 1 / (z * z)
-	return logPDF(z) - math.Log(z) + math.Log1p(r*(-1+r*(3+r*(-15+r*(105-r*945)))))
+	return math.Log1p(r*(-1+r*(3+r*(-15+r*(105-r*945))))) - math.Log(z)
 }
 
 func logPDF(z float64) float64 { return -(z*z + math.Log(2*math.Pi)) / 2 }
