@@ -50,6 +50,8 @@ func (s *subject) takes(d detail) bool {
 		all = aTable | someEnds | someNames | someValues
 	case func(float64) float64, func(float64, float64) float64, cov.Kernel:
 		all = aTable | someEnds
+	case mat.Matrix:
+		all = aTable
 	case likelihood:
 		all = aTable | someEnds | someNames
 	case *gmr.Answers, *gmr.Prediction, *gmr.Filled, *search.Suggestion:

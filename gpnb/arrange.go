@@ -110,12 +110,13 @@ func overlayPanel(p, q *chart.Panel) {
 }
 
 // recolor moves top's series on to colours that base has not used. Black dots
-// are the data, so a second, different set of them counts as a series.
+// and bars are the data, so a second, different set of them counts as a series.
 func recolor(top, base chart.Chart) {
 	var data []chart.Shape
 	isData := func(l chart.Layer) bool {
 		_, points := l.Shape.(chart.Points)
-		return points && l.Style == chart.Style{}
+		_, bars := l.Shape.(chart.Bars)
+		return (points || bars) && l.Style == chart.Style{}
 	}
 	for _, p := range base.Panels() {
 		for _, l := range p.Layers {

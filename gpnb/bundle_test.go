@@ -110,3 +110,10 @@ func TestShowGoesOnAfterAFailedFigure(t *testing.T) {
 		t.Errorf("%q", got)
 	}
 }
+
+func TestASymmetricMatrixLooksSymmetric(t *testing.T) {
+	b := must(Render(mat.NewSymDense(2, []float64{1000.0 / 3, 1.0 / 3, 1.0 / 3, 0.01 / 3})))
+	if cells := strings.Fields(fmt.Sprint(b.Data[mimeText])); len(cells) != 6 || cells[3] != cells[4] {
+		t.Errorf("%q", cells)
+	}
+}

@@ -161,7 +161,7 @@ func (s *subject) drawKernel(k cov.Kernel) (chart.Chart, error) {
 	return chart.Single(p), nil
 }
 
-// drawMatrix shows each entry as a cell, with row 0 at the top.
+// drawMatrix shows each entry as a cell, or a map over a grid, with row 0 at the top.
 func (s *subject) drawMatrix(m mat.Matrix) (chart.Chart, error) {
 	rows, columns := m.Dims()
 	if rows == 0 || columns == 0 {
@@ -180,6 +180,14 @@ func (s *subject) drawMatrix(m mat.Matrix) (chart.Chart, error) {
 		X:      chart.Axis{Label: "column", Whole: true, Limits: &[2]float64{-0.5, float64(columns) - 0.5}},
 		Y:      chart.Axis{Label: "row", Whole: true, Limits: &[2]float64{float64(rows) - 0.5, -0.5}},
 		Aspect: max(0.4, min(2.5, float64(columns)/float64(rows))),
+	}
+	if s.at != nil {
+		name, x, err := s.abscissa(0, 0)
+		if err != nil || rows < 2 || rows != columns || len(x) != rows || !slices.Equal(x, s.at.View(name)) {
+			return chart.Chart{}, cmp.Or(err, fmt.Errorf("the grid of a square matrix has a rising value for each row; this matrix is %d × %d", rows, columns))
+		}
+		field.X, field.Y, field.Cells = x, x, false
+		p.X, p.Y = chart.Axis{Label: name + "′"}, chart.Axis{Label: name, Limits: &[2]float64{x[rows-1], x[0]}}
 	}
 	p.Add(field, chart.Style{}, "")
 	return chart.Single(p), nil

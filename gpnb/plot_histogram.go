@@ -24,7 +24,7 @@ func (s *subject) drawHistograms(t *table.Table, names []string) (chart.Chart, e
 			p.X.Label = ""
 		}
 		bars, left := histogram(t.View(name), s.bins)
-		p.Add(bars, s.tint(chart.Style{Series: 1}), s.label)
+		p.Add(bars, s.tint(chart.Style{}), s.label)
 		if left == t.Len() && len(names) == 1 {
 			return chart.Chart{}, fmt.Errorf("every number in %q is missing or infinite", name)
 		} else if left > 0 {

@@ -36,7 +36,7 @@ func (s *subject) drawTable(t *table.Table) (chart.Chart, error) {
 		return pairPlot(names, func(p *chart.Panel, x, y string) {
 			if y == "" {
 				bars, _ := histogram(t.View(x), 0)
-				p.Add(bars, chart.Style{Color: chart.Grey}, "")
+				p.Add(bars, chart.Style{}, "")
 			} else {
 				s.addGroups(p, t.View(x), t.View(y), groups)
 			}

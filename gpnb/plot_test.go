@@ -162,6 +162,7 @@ func TestEveryKindIsDescribedSmallAndRepeatable(t *testing.T) {
 		"complete, filled":               func() *Figure { return Plot(mix.Fill(d.Append(table.Of("x", 1).With("y", math.NaN())))) },
 		"data, with 95% of its noise":    func() *Figure { return Plot(gp.Observe(d.Select("x"), d.Col("y")).NoiseSD(1)) },
 		"planned":                        func() *Figure { return Plot(model, gp.Plan(table.Of("x", 0, 1))) },
+		"x against x′":                   func() *Figure { return Plot(must(cov.SE(1).Gram(table.Grid("x", 0, 5, 9))), table.Grid("x", 0, 5, 9)) },
 		"BIC against components":         func() *Figure { return Plot(gmr.Select(d, gmr.ComponentRange(1, 3))) },
 		"a map of density of y given x":  func() *Figure { return Conditional(mix, "x", "y") },
 	} {

@@ -43,10 +43,9 @@ func exact(v float64) string {
 	return strconv.FormatFloat(v, 'f', -1, 64)
 }
 
-// formatNumbers rounds a column to a common number of decimals, so that its digits align.
+// formatNumbers rounds a column to one number of decimals, so that its digits align.
 // A value that would keep fewer than two significant digits is written with an exponent.
-func formatNumbers(values []float64) []string {
-	decimals := commonDecimals(values)
+func formatNumbers(values []float64, decimals int) []string {
 	cells := make([]string, len(values))
 	for i, v := range values {
 		switch {

@@ -7,7 +7,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// FromMatrix returns the columns of m under the given names, or under "0", "1", … if none are given.
+// FromMatrix returns the columns of m under the given names, or under "0", "1", … if none are given;
+// in that case all are shown with the same decimals.
 // It panics if there are names, but not one for each column.
 func FromMatrix(m mat.Matrix, names ...string) *Table {
 	_, width := m.Dims()
@@ -21,7 +22,9 @@ func FromMatrix(m mat.Matrix, names ...string) *Table {
 			columns[j].name = names[j]
 		}
 	}
-	return New(columns...)
+	t := New(columns...)
+	t.matrix = len(names) == 0
+	return t
 }
 
 // Matrix returns the named columns, or all numeric columns if none are named, as a new matrix.

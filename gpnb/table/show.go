@@ -49,9 +49,17 @@ func (t *Table) sheet() sheet {
 	var s sheet
 	rows, rowsCut := ends(t.Len(), mostRows, endRows)
 	columns, columnsCut := ends(len(t.columns), mostColumns, endColumns)
+	var entries []float64
+	for i := 0; t.matrix && i < len(columns); i++ {
+		entries = append(entries, t.columns[columns[i]].pick(rows).values...)
+	}
+	decimals := commonDecimals(entries)
 	for _, j := range columns {
 		c := t.columns[j].pick(rows)
 		cells := c.shown()
+		if t.matrix {
+			cells = formatNumbers(c.values, decimals)
+		}
 		if rowsCut {
 			cells = slices.Insert(cells, endRows, ellipsis)
 		}
@@ -82,7 +90,7 @@ func ends(n, most, few int) (shown []int, cut bool) {
 func (c Column) shown() []string {
 	switch c.kind {
 	case Number:
-		return formatNumbers(c.values)
+		return formatNumbers(c.values, commonDecimals(c.values))
 	case Date:
 		return formatDates(c.values, missingMark)
 	}

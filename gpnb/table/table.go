@@ -17,6 +17,7 @@ type Table struct {
 	columns []Column
 	index   map[string]int // a column's position, by name
 	notes   []string       // what reading the file did on the user's behalf
+	matrix  bool           // the columns are those of a bare matrix, and are rounded alike
 }
 
 // New returns the table of the given columns.

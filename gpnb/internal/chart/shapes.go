@@ -143,7 +143,7 @@ func (b Band) key(c draw.Canvas, s Style) {
 // Bars is a histogram: Heights[i] stands between Edges[i] and Edges[i+1].
 type Bars struct{ Edges, Heights []float64 }
 
-const barOpacity = 0.55
+const barOpacity = 0.35
 
 func (b Bars) measure(x, y *extent) {
 	x.pad(b.Edges...)
