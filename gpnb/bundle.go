@@ -44,7 +44,7 @@ type bundler interface {
 // The error is that of a figure that cannot be drawn.
 func Render(v any) (Bundle, error) {
 	b := Bundle{Data: map[string]any{}, Metadata: map[string]any{}}
-	if r := reflect.ValueOf(v); r.Kind() == reflect.Pointer && r.IsNil() {
+	if isNilPointer(v) {
 		b.Data[mimeText] = "<nil>"
 		return b, nil
 	}
@@ -72,6 +72,11 @@ func Render(v any) (Bundle, error) {
 		}
 	}
 	return b, nil
+}
+
+func isNilPointer(v any) bool {
+	r := reflect.ValueOf(v)
+	return r.Kind() == reflect.Pointer && r.IsNil()
 }
 
 func merge(into *Bundle, from Bundle) {

@@ -105,7 +105,7 @@ func shownBy(show func()) (texts []string) {
 }
 
 func TestShowGoesOnAfterAFailedFigure(t *testing.T) {
-	got := shownBy(func() { Show(1, Plot(errors.New("no data")), "end") })
+	got := shownBy(func() { Show(1, nil, (*Figure)(nil), Plot(errors.New("no data")), "end") })
 	if !slices.Equal(got, []string{"1", "error: no data", "end"}) {
 		t.Errorf("%q", got)
 	}

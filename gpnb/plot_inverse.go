@@ -83,7 +83,7 @@ func (s *subject) addDemandsAndData(p *chart.Panel, a *gmr.Answers) {
 	}
 	for _, d := range a.Demands() {
 		if name, low, high, ok := d.Range(); ok && (name == x || name == y) {
-			style := guideStyle
+			style := chart.Style{Color: chart.Grey, Size: 0.8} // dashes would stripe the bars over it
 			if low != high {
 				style.Color, style.Opacity = chart.Orange, 0.15
 			}
