@@ -138,3 +138,14 @@ func TestWrap(t *testing.T) {
 		}
 	}
 }
+
+func TestMapsShareColoursOnlyOnOneRamp(t *testing.T) {
+	var panels []*Panel
+	for _, m := range []Field{{Ramp: Amounts, Z: []float64{0, 1}}, {Ramp: Amounts, Z: []float64{0, 2}}, {Ramp: Signs, Z: []float64{-5, 5}}} {
+		m.Label = "covariance"
+		panels = append(panels, &Panel{Layers: []Layer{{Shape: m}}})
+	}
+	if _, _, z := measure([]Chart{Grid(3, panels...)}).extents(panels[0], 0); z.all() != (interval{0, 2}) {
+		t.Errorf("the first map's colours span %v, want 0 to 2", z.all())
+	}
+}

@@ -15,7 +15,7 @@ import (
 )
 
 // Field is a map of values on a grid, with a colour bar. It is drawn as filled
-// contours at round levels, or as cells. Maps with the same label share a scale.
+// contours at round levels, or as cells. Maps with the same label and ramp share a scale.
 type Field struct {
 	X, Y  []float64 // ascending
 	Z     []float64 // Z[j*len(X)+i] is the value at X[i], Y[j]

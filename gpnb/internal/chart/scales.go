@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -37,7 +38,8 @@ func (s scales) of(direction byte, a Axis, over string, place int) *extent {
 // extents returns those of the panel at some place in its chart.
 func (s scales) extents(p *Panel, place int) (x, y, z *extent) {
 	m, _ := p.field()
-	return s.of('x', p.X, "", place), s.of('y', p.Y, p.X.Label, place), s.of('z', Axis{Label: m.Label}, "", place)
+	z = s.of('z', Axis{Label: m.Label, Local: true}, fmt.Sprint(m.Ramp), place) // another ramp has its white elsewhere
+	return s.of('x', p.X, "", place), s.of('y', p.Y, p.X.Label, place), z
 }
 
 func measure(charts []Chart) scales {
