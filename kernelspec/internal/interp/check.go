@@ -245,6 +245,7 @@ func (c *checker) file(syntax *Syntax) {
 		c.then(lower.Initialize{Initializer: initializer})
 	}
 	c.bindAll(decls, inits)
+	c.findUnexamined(nil, syntax.Items)
 	if main, ok := c.declared["main"].(*types.Func); ok && syntax.Program {
 		c.then(lower.Call{Func: main})
 		c.then(lower.Exit{})

@@ -18,6 +18,7 @@ func (c *checker) declare(decls []ast.Decl) (inits []*types.Func) {
 			c.fail(f.Name.Pos(), "missing function body")
 		}
 	}
+	decls = c.withoutRepeatedTypes(decls)
 	late := c.lateMethods(decls)
 	if len(late) > 0 {
 		decls = c.declareTypesFirst(decls, late)
@@ -30,7 +31,10 @@ func (c *checker) declare(decls []ast.Decl) (inits []*types.Func) {
 		defer func() { d.Name.Name = name }()
 		defines[d] = c.attach(d, name)
 	}
-	c.must(unit{decls: decls})
+	if len(decls) > 0 {
+		c.must(unit{decls: decls})
+		c.noteDefinitions(decls)
+	}
 	for _, d := range decls {
 		f, ok := d.(*ast.FuncDecl)
 		if !ok {

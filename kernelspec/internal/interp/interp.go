@@ -42,13 +42,14 @@ type Interp struct {
 	host    Host
 	machine *machine.Machine
 
-	mu       sync.Mutex
-	fset     *token.FileSet
-	importer types.Importer
-	pkg      *types.Package // of all that cells declare; its scope is filled anew for each check
-	names    map[string]types.Object
-	program  *lower.Program
-	sources  []source
+	mu          sync.Mutex
+	fset        *token.FileSet
+	importer    types.Importer
+	pkg         *types.Package // of all that cells declare; its scope is filled anew for each check
+	names       map[string]types.Object
+	definitions map[types.Object]definition
+	program     *lower.Program
+	sources     []source
 }
 
 // New returns an interpreter in which nothing is declared.
@@ -56,6 +57,7 @@ func New(host Host) *Interp {
 	in := &Interp{
 		host: host, fset: token.NewFileSet(),
 		pkg: types.NewPackage(rtype.CellPath, "main"), names: map[string]types.Object{},
+		definitions: map[types.Object]definition{},
 	}
 	in.importer = bindings.Importer(in.fset)
 	in.machine = machine.New(func(f *machine.Failure) {
@@ -118,7 +120,10 @@ func (in *Interp) commit(c *checker) {
 		if i < reached {
 			unused, in.names[b.name] = in.names[b.name], b.object
 		}
-		in.program.Forget(unused)
+		if unused != in.names[b.name] {
+			in.program.Forget(unused)
+			delete(in.definitions, unused)
+		}
 	}
 }
 

@@ -48,6 +48,15 @@ func TestRules(t *testing.T) {
 		"program starts afresh":      {"package main\nvar n int\nfunc main() { n++ }", "package main\nvar n int\nfunc main() { n++ }", "n", "1"},
 		"constant is folded":         {"const c = 1\nfunc f() int { return c }", "const c = 2", "f()*10 + c", "12"},
 
+		"type repeated": {
+			"type T struct{ n int; next *T; w fmt.Stringer }\nfunc (t T) M() int { return 1 }", "v := T{}\nfunc f(t T) int { return t.M() }",
+			"import \"fmt\"\ntype T struct {\nn int // edited\nnext *T\nw fmt.Stringer\n}\nfunc (t T) M() int { return 2 }", "f(T{})*10 + v.M()", "22",
+		},
+		"type repeated alone":         {"type T int\nv := T(1)", "type T int", "v + T(1)", "2"},
+		"type repeated less a method": {"type T int\nfunc (T) String() string { return \"T\" }", "type T int", "T(1)", "1"},
+		"type with another part":      {"type E int\ntype T []E", "type E string\ntype T []E", `T{"a"}`, "[a]"},
+		"type with another length":    {"const n = 1\ntype T [n]int", "type T [n]int\nconst n = 2", "len(T{})", "2"},
+		"type with another tag":       {"type T struct{ A int `k:\"a b\"` }", "type T struct{ A int `k:\"a  b\"` }", "import \"reflect\"\nreflect.TypeFor[T]().Field(0).Tag", `k:"a  b"`},
 		"method added later": {
 			"type T struct{ N int }\nv := T{1}\nlist := []T{v}\nfunc show() string { return fmt.Sprint(v, list) }\nshow()",
 			`func (t T) String() string { return "T" }`, "show()", "T [T]",
@@ -72,12 +81,14 @@ func TestRules(t *testing.T) {
 			"func (b Box[X]) Get() (zero X) { return }", "b.String() + fmt.Sprint(b)", "box 0box 0",
 		},
 
-		"error read later":    {"n, err := strconv.Atoi(\"x\")\nerr != nil", "true"},
-		"error in a closure":  {"var err error\nfailed := func() bool { return err != nil }\n_, err = strconv.Atoi(\"x\")\nfailed()", "true"},
-		"error ignored":       {"n, _ := strconv.Atoi(\"x\")\n_ = errors.New(\"e\")\nn", "0"},
-		"error in a function": {"func f() int { n, err := strconv.Atoi(\"x\"); errors.New(\"e\"); return n }\nf()", "0"},
-		"error of next round": {"var err error\nn := 0\nfor err == nil { _, err = strconv.Atoi(\"x\"); n++ }\nn", "1"},
-		"error perhaps kept":  {"_, err := strconv.Atoi(\"x\")\nif false { err = nil }\nerr != nil", "true"},
+		"error read later":     {"n, err := strconv.Atoi(\"x\")\nerr != nil", "true"},
+		"error in a closure":   {"var err error\nfailed := func() bool { return err != nil }\n_, err = strconv.Atoi(\"x\")\nfailed()", "true"},
+		"error ignored":        {"n, _ := strconv.Atoi(\"x\")\n_ = errors.New(\"e\")\nn", "0"},
+		"error in a function":  {"func f() int { n, err := strconv.Atoi(\"x\"); _ = err; errors.New(\"e\"); return n }\nf()", "0"},
+		"error in a parameter": {"func f(err error) (n int, e error) { n, err = strconv.Atoi(\"x\"); n, e = strconv.Atoi(\"x\"); return 1, nil }\nf(nil)", "1"},
+		"error in a global":    {"var err error\nfunc() { _, err = strconv.Atoi(\"x\") }()", "err != nil", "true"},
+		"error of next round":  {"var err error\nn := 0\nfor err == nil { _, err = strconv.Atoi(\"x\"); n++ }\nn", "1"},
+		"error perhaps kept":   {"_, err := strconv.Atoi(\"x\")\nif false { err = nil }\nerr != nil", "true"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := newNotebook(t)
@@ -110,7 +121,7 @@ func at(s []int, i int) int {
 		{"func f(mat int) { var m mat.Dense }", CompileError, "hides the package mat"},
 		{`import "example.com/absent"`, CompileError, "gpnb install --with example.com/absent"},
 		{`import "gp"`, CompileError, "gpnb/gpnotes/gpnb/gp"},
-		{"type T struct{}\ntake(T{})", CompileError, "declared again"},
+		{"type T struct{ N int }\ntake(T{})", CompileError, "declared again"},
 		{"func (T) Extra() {}\nundefined()", CompileError, "undefined"},
 		{"func f() int", CompileError, "missing function body"},
 		{"again:\nkept++\ngoto again", CompileError, "braces"},
@@ -121,6 +132,9 @@ func at(s []int, i int) int {
 		{"os.Remove(\"/no/such/file\")\nkept = 0", Failed, "/no/such/file"},
 		{`strconv.Atoi("x")`, Failed, "invalid syntax"},
 		{"a, err := strconv.Atoi(\"x\")\nb, err := strconv.Atoi(\"1\")\nerr", Failed, "line 1"},
+		{"func f[T any]() int { n, err := strconv.Atoi(\"x\"); return n }\nf[int]()", Failed, "invalid syntax", "in f"},
+		{"func() {\nvar err error\nkept, err = strconv.Atoi(\"x\")\n}()", Failed, "line 3"},
+		{"package main\nfunc main() { n, err := strconv.Atoi(\"x\"); kept = n }", Failed, "in main"},
 		{"for range 2 {\nn, err := strconv.Atoi(\"x\")\nkept = n\n}", Failed, "line 2"},
 
 		{"kept := at(nil,\n3)", Panic, "index out of range [3] with length 0", "cell 1, line 6, in at:\n    return s[i]\ncell 2, line 1:"},

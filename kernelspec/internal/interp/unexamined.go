@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// write is an assignment to a variable, outside any function.
+// write is an assignment to a variable.
 type write struct {
 	variable *types.Var
 	node     ast.Node
@@ -19,7 +19,9 @@ type write struct {
 // errorFlow is how one cell's variables are written and read.
 type errorFlow struct {
 	*checker
-	writes    []write
+	writes    []write             // outside functions
+	inner     []write             // inside them
+	locals    map[*types.Var]bool // declared in the body of a function
 	targets   map[*ast.Ident]bool
 	reads     map[*types.Var][]token.Pos
 	functions map[*types.Var]bool // read by a function, so at any time
@@ -28,11 +30,12 @@ type errorFlow struct {
 
 // findUnexamined marks the calls, outside functions, whose error stops the cell: it
 // is dropped, or assigned beside other results and not read before its next
-// assignment or the cell's end.
+// assignment or the cell's end. Inside functions it marks those whose error goes to
+// a local variable that is never read, which the compiler would have refused.
 func (c *checker) findUnexamined(statements []ast.Stmt, items []ast.Node) {
 	f := errorFlow{
 		checker: c, targets: map[*ast.Ident]bool{}, reads: map[*types.Var][]token.Pos{},
-		functions: map[*types.Var]bool{}, shares: map[*types.Var]*types.Var{},
+		functions: map[*types.Var]bool{}, locals: map[*types.Var]bool{}, shares: map[*types.Var]*types.Var{},
 	}
 	for _, v := range c.cell.Variables {
 		f.shares[v.New] = v.Shares
@@ -48,6 +51,11 @@ func (c *checker) findUnexamined(statements []ast.Stmt, items []ast.Node) {
 	}
 	for i, w := range f.writes {
 		if w.call != nil && !f.isRead(w, f.writes[i+1:]) {
+			c.cell.Unexamined[w.call] = true
+		}
+	}
+	for _, w := range f.inner {
+		if w.call != nil && f.locals[w.variable] && !f.functions[w.variable] {
 			c.cell.Unexamined[w.call] = true
 		}
 	}
@@ -76,27 +84,28 @@ func (f *errorFlow) visit(n ast.Node, stack []ast.Node) bool {
 			f.reads[v] = append(f.reads[v], name.Pos())
 		}
 	}
-	if inFunction {
-		return true
-	}
 	switch n := n.(type) {
+	case *ast.Ident:
+		if v, ok := f.cell.Info.Defs[n].(*types.Var); ok && inFunction && v.Kind() == types.LocalVar {
+			f.locals[v] = true
+		}
 	case *ast.ExprStmt:
-		if f.returnsError(n.X) {
+		if !inFunction && f.returnsError(n.X) {
 			f.cell.Unexamined[ast.Unparen(n.X).(*ast.CallExpr)] = true
 		}
 	case *ast.AssignStmt:
-		f.assigned(n, stack, n.Lhs, n.Rhs)
+		f.assigned(n, stack, inFunction, n.Lhs, n.Rhs)
 	case *ast.ValueSpec:
 		left := make([]ast.Expr, len(n.Names))
 		for i, name := range n.Names {
 			left[i] = name
 		}
-		f.assigned(n, stack, left, n.Values)
+		f.assigned(n, stack, inFunction, left, n.Values)
 	}
 	return true
 }
 
-func (f *errorFlow) assigned(n ast.Node, stack []ast.Node, left, right []ast.Expr) {
+func (f *errorFlow) assigned(n ast.Node, stack []ast.Node, inFunction bool, left, right []ast.Expr) {
 	w := write{node: n}
 	for _, outer := range stack {
 		switch outer.(type) {
@@ -117,7 +126,11 @@ func (f *errorFlow) assigned(n ast.Node, stack []ast.Node, left, right []ast.Exp
 			w.call = ast.Unparen(right[0]).(*ast.CallExpr)
 		}
 		w.variable, f.targets[name] = f.variable(name), true
-		f.writes = append(f.writes, w)
+		if inFunction {
+			f.inner = append(f.inner, w)
+		} else {
+			f.writes = append(f.writes, w)
+		}
 	}
 }
 

@@ -114,7 +114,7 @@ func (c *compiler) register(d Define) {
 		}
 	})
 	if c.functions[d.Func] = c.functions[d.Replaces]; c.functions[d.Func] == nil {
-		c.functions[d.Func] = &declared{syntax: d.Syntax, info: c.info}
+		c.functions[d.Func] = &declared{syntax: d.Syntax, source: c.source}
 	}
 }
 
@@ -122,8 +122,8 @@ func (d Define) lower(c *compiler) {
 	f := c.functions[d.Func]
 	if f.syntax != d.Syntax {
 		before := *f
-		c.undo = append(c.undo, func() { f.syntax, f.info = before.syntax, before.info })
-		f.syntax, f.info = d.Syntax, c.info
+		c.undo = append(c.undo, func() { f.syntax, f.source = before.syntax, before.source })
+		f.syntax, f.source = d.Syntax, c.source
 		for _, known := range f.instances {
 			replacement := c.enqueue(f, known.args)
 			c.do(func(*frame) { known.Store(replacement) })

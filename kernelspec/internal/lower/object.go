@@ -120,7 +120,7 @@ func (p *Program) load(path, text string) *types.Package {
 	}
 	for _, d := range file.Decls {
 		if d, ok := d.(*ast.FuncDecl); ok {
-			p.functions[info.Defs[d.Name].(*types.Func)] = &declared{syntax: d, info: info}
+			p.functions[info.Defs[d.Name].(*types.Func)] = &declared{syntax: d, source: source{info: info}}
 		}
 	}
 	return pkg

@@ -104,7 +104,7 @@ func (p *Program) signature(t *types.Signature) *machine.Signature {
 // declared is a function or a method of which the source is known.
 type declared struct {
 	syntax    *ast.FuncDecl
-	info      *types.Info
+	source    source
 	instances []*instance
 }
 
@@ -136,12 +136,12 @@ func (p *Program) instance(d *declared, args []types.Type) *instance {
 
 // enqueue returns a function that is complete once the queue is empty.
 func (p *Program) enqueue(d *declared, args []types.Type) *machine.Function {
-	syntax, info, depth := d.syntax, d.info, p.depth+1
+	syntax, src, depth := d.syntax, d.source, p.depth+1
 	f := &machine.Function{Name: syntax.Name.Name}
 	p.queue = append(p.queue, func() {
 		p.latest, p.depth = syntax.Pos(), depth
-		t := info.Defs[syntax.Name].Type().(*types.Signature)
-		src := source{info: info, escaping: map[*types.Var]bool{}}
+		t := src.info.Defs[syntax.Name].Type().(*types.Signature)
+		src.escaping = map[*types.Var]bool{}
 		if len(args) > 0 {
 			params := slices.AppendSeq(slices.Collect(t.TypeParams().TypeParams()), t.RecvTypeParams().TypeParams())
 			src.subst = &substitution{program: p, within: syntax, params: params, args: args, done: map[types.Type]types.Type{}}
