@@ -165,6 +165,17 @@ def sample(rng: Generator, n: int, d: int, m: int) -> Setup:
     return Setup({"x": x, "y": y, "q": q}, {"scipy": scipy}, within(0.05))
 
 
+def dense_paths(rng: Generator, m: int) -> Setup:
+    """20 prior paths of Matérn 3/2 on a nearly singular grid. Check: the mean square of their second differences."""
+    x = np.linspace(0, m / 2000, m)[:, None]
+
+    def scipy() -> float:
+        paths = rng.normal(size=(20, m)) @ factor(KERNELS["matern32"](1)(x), 1e-12).T
+        return float(np.mean(np.square(np.diff(paths, 2))))
+
+    return Setup({"x": x}, {"scipy": scipy}, within(0.15))
+
+
 def leave_one_out(rng: Generator, n: int, d: int) -> Setup:
     """Condition, then predict each row from the others in closed form. Check: the RMSE."""
     x, y = regression_data(rng, n, d)
@@ -261,6 +272,7 @@ FEATURES = (
     | two_sizes("joint", joint, (15, 1, 200), (900, 5, 1500))
     | two_sizes("slopes", slopes, (15, 1, 200), (900, 5, 1500))
     | two_sizes("sample", sample, (20, 1, 150), (700, 4, 1500))
+    | two_sizes("dense-paths", dense_paths, (250,), (2100,))
     | two_sizes("leave-one-out", leave_one_out, (70, 3), (2300, 6))
     | two_sizes("update", update, (70, 3, 1), (2300, 6, 10))
     | two_sizes("inducing", inducing, (700, 3, 20), (50000, 7, 300))

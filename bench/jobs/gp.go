@@ -78,8 +78,26 @@ func bestImprovement(post *gp.Process, where ...search.Option) float64 {
 	return score[0]
 }
 
+func densePathsJob(in inputs) Run {
+	x := in.table("x")
+	return func() float64 {
+		paths, err := gp.New(cov.Matern32(1)).Sample(x, 20)
+		check(err)
+		bends, sum := make([]float64, x.Len()-2), 0.0
+		for _, path := range paths {
+			floats.AddTo(bends, path[2:], path[:len(bends)])
+			floats.AddScaled(bends, -2, path[1:len(path)-1])
+			sum += floats.Dot(bends, bends)
+		}
+		return sum / float64(len(paths)*len(bends))
+	}
+}
+
 // processJob returns nil if the job is not one of Gaussian processes.
 func processJob(name string, in inputs) Run {
+	if name == "dense-paths" {
+		return densePathsJob(in)
+	}
 	kind, variant, _ := strings.Cut(name, "-")
 	if !strings.Contains(" predict gradient fit joint slopes sample leave update inducing acquisition suggest ", " "+kind+" ") {
 		return nil

@@ -2,7 +2,6 @@ package condition
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
@@ -22,7 +21,9 @@ func NewRoot(cov linalg.Matrix, scale []float64) Root {
 	r := linalg.NewMatrix(cov.Rows, cov.Rows)
 	r.CopyUpper(cov)
 	if !factorsClearly(r, scale) {
-		return pivoted(r, cov, scale)
+		r.CopyUpper(cov)
+		free := linalg.PivotedCholesky(r, scale, float64(cov.Rows+16)*0x1p-52)
+		return Root{r.Slice(0, len(free), 0, cov.Rows), free}
 	}
 	r.ZeroLower()
 	return Root{r, Rest(cov.Rows, nil)}
@@ -39,46 +40,6 @@ func factorsClearly(a linalg.Matrix, scale []float64) bool {
 		}
 	}
 	return true
-}
-
-// pivoted is Cholesky's method taking next, each time, the variable with the
-// largest share of its variance left. It builds the root in r.
-func pivoted(r, cov linalg.Matrix, scale []float64) Root {
-	n := cov.Rows
-	left, column := make([]float64, n), make([]float64, n)
-	for i := range left {
-		left[i] = cov.At(i, i)
-	}
-	var free []int
-	for k := range n {
-		next, share := -1, float64(n+16)*0x1p-52
-		for i, v := range left {
-			if v > share*scale[i] && scale[i] > 0 {
-				next, share = i, v/scale[i]
-			}
-		}
-		if next < 0 {
-			break
-		}
-		row := r.Row(k)
-		for j := range row {
-			row[j] = cov.At(min(next, j), max(next, j))
-		}
-		if done := r.Slice(0, k, 0, n); k > 0 {
-			linalg.AddMulTVec(row, -1, done, done.Col(column[:k], next))
-		}
-		pivot := math.Sqrt(left[next])
-		linalg.Affine(row, 1/pivot, row, 0)
-		for _, j := range free {
-			row[j] = 0
-		}
-		row[next] = pivot
-		for j, v := range row {
-			left[j] -= v * v
-		}
-		left[next], free = 0, append(free, next)
-	}
-	return Root{r.Slice(0, len(free), 0, n), free}
 }
 
 // Sample returns count draws from the Gaussian with this root and the given
