@@ -120,9 +120,9 @@ func (r *region) solve(parts []part) ([]solution, error) {
 	if err := parallel.Try(progress.Context(), len(parts), 100*len(r.slabs)*len(r.axes)*len(r.axes), func(k int) error {
 		p := parts[k]
 		white := polytope.Whiten(r.slabs, p.mean, func(v []float64) { copy(v, p.toWhite(v)) })
-		members[k] = member{p, polytope.Restrict(len(p.mean), white)}
-		logWeights[k] = p.logWeight + members[k].within.LogMass
-		return nil
+		within, err := polytope.Restrict(progress.Context(), len(p.mean), white)
+		members[k], logWeights[k] = member{p, within}, p.logWeight+within.LogMass
+		return err
 	}); err != nil {
 		return nil, err
 	}
@@ -208,9 +208,11 @@ func (r *region) answer(names []string, s solution) Answer {
 func (r *region) marginal(m member, j int, offset float64, slope []float64) polytope.Truncated {
 	g := m.toWhite(slope)
 	size := polytope.Normalize(g)
-	white := m.within.Toward(g)
+	var white polytope.Truncated
 	if own, bounded := r.ownSlab[j]; bounded {
 		white = m.within.Along[own]
+	} else {
+		white = m.within.Toward(g)
 	}
 	return polytope.Truncated{Mean: offset + linalg.Dot(slope, m.mean) + size*white.Mean, SD: size * white.SD, Lo: r.lo[j], Hi: r.hi[j]}
 }

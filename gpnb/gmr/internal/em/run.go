@@ -22,7 +22,7 @@ type Stop struct {
 // nothing, is taken to its last digits; a large one to far within its standard errors.
 func (p Problem) Converge(steps int) Stop {
 	n := float64(p.Data.Len())
-	return Stop{Steps: steps, Gain: min(1e-13*n*n, 1e-4)}
+	return Stop{Steps: steps, Gain: min(1e-13*n, 1e-8) * n}
 }
 
 // Settle stops when a fit is good enough to be compared with others of another size or shape.
