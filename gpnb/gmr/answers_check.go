@@ -43,7 +43,7 @@ func (a *Answers) check(constraints []constraint, outputs []int) error {
 		switch {
 		case !slices.Contains(a.fixed, j):
 			ranged = append(ranged, j)
-			if err := a.forward(points, []int{j}); err != nil {
+			if err := a.predict(points, []int{j}); err != nil {
 				return err
 			}
 		case a.mixture.looksSet(j):
@@ -71,8 +71,18 @@ func (m *Mixture) looksSet(j int) bool {
 	return 4*len(slices.Compact(values)) <= len(values)
 }
 
-// forward predicts some variables of each answer from its others.
+// forward predicts the outputs of each answer, and flags those whose other values are outside the data.
 func (a *Answers) forward(points *table.Table, outputs []int) error {
+	for row := range a.answers {
+		if err := a.flagRare(points, row, condition.Rest(len(a.mixture.names), outputs), "the data has nothing like these settings"); err != nil {
+			return err
+		}
+	}
+	return a.predict(points, outputs)
+}
+
+// predict predicts some variables of each answer from its others.
+func (a *Answers) predict(points *table.Table, outputs []int) error {
 	names := condition.Take(a.mixture.names, outputs)
 	p, err := a.mixture.Predict(points, names...)
 	if err != nil {
@@ -83,7 +93,7 @@ func (a *Answers) forward(points *table.Table, outputs []int) error {
 			answer.Predicted[name], answer.PredictedSD[name] = p.mean.At(i, row), p.sd.At(i, row)
 		}
 	}
-	return a.flagOutside(p.query, "the data has nothing like these settings")
+	return nil
 }
 
 // flag tests the values against their columns' ranges, with no margin since
@@ -104,37 +114,47 @@ func (a *Answers) flag(points *table.Table) error {
 			}
 		}
 	}
-	asked := slices.Concat(condition.Take(m.names, demanded), slices.Sorted(maps.Keys(m.conditions)))
-	if len(asked) > 0 {
-		if err := a.flagRare(points, demanded, "the data has few rows, if any, with such "+strings.Join(asked, ", ")); err != nil {
+	for row := range a.answers {
+		pressed := a.pressed(a.answers[row])
+		asked := slices.Concat(condition.Take(m.names, pressed), slices.Sorted(maps.Keys(m.conditions)))
+		if len(asked) > 0 {
+			if err := a.flagRare(points, row, pressed, "the data has few rows, if any, with such "+strings.Join(asked, ", ")); err != nil {
+				return err
+			}
+		}
+		if err := a.flagRare(points, row, condition.Rest(len(m.names), nil), "the data has nothing like these values together"); err != nil {
 			return err
 		}
 	}
-	return a.flagRare(points, condition.Rest(len(m.names), nil), "the data has nothing like these values together")
+	return nil
 }
 
-func (a *Answers) flagRare(points *table.Table, variables []int, why string) error {
-	q, err := a.mixture.query(points, variables)
-	if err != nil {
-		return err
-	}
-	return a.flagOutside(q, why)
+// pressed returns the variables that a demand fixes or holds at the end of a range.
+// A bound that an answer does not touch has no say in whether it is outside.
+func (a *Answers) pressed(answer Answer) []int {
+	return slices.DeleteFunc(a.demanded(), func(j int) bool {
+		return !slices.ContainsFunc(a.demands, func(d Demand) bool {
+			name, lo, hi, ok := d.Range()
+			v := answer.Values[name]
+			return ok && name == a.mixture.names[j] && min(v-lo, hi-v) <= 1e-6*answer.SD[name]
+		})
+	})
 }
 
-func (a *Answers) flagOutside(q *query, why string) error {
-	if !slices.ContainsFunc(a.answers, func(answer Answer) bool { return !answer.Outside }) {
+// flagRare flags an answer if the given variables of it are outside the data.
+func (a *Answers) flagRare(points *table.Table, row int, variables []int, why string) error {
+	if a.answers[row].Outside {
 		return nil
 	}
-	outside, err := q.outside()
+	q, err := a.mixture.query(points.Rows(row), variables)
 	if err != nil {
 		return err
 	}
-	for row, is := range outside {
-		if is {
-			a.answers[row].flag(why)
-		}
+	outside, err := q.outside()
+	if err == nil && outside[0] {
+		a.answers[row].flag(why)
 	}
-	return nil
+	return err
 }
 
 // flag marks the answer as outside, keeping the first reason.

@@ -225,3 +225,11 @@ func TestConcreteWithNoOptions(t *testing.T) {
 	contains(t, m, "variance is at the floor")
 	contains(t, m.Selection(), "corrected BIC")
 }
+
+func TestPrincipalComponentsOfFewRowsStillPredict(t *testing.T) {
+	train, test := lesson("meats").Drop("water", "protein").Split(0.3)
+	m := must(gmr.Fit(train.Head(40), gmr.Principal(8, train.Drop("fat").NumericNames()...)))
+	if r2 := must(m.Predict(test, "fat")).R2("fat"); r2 < 0.7 {
+		t.Errorf("R² %v from %v", r2, m)
+	}
+}

@@ -102,7 +102,8 @@ func newSettings(options []Option) (*settings, error) {
 		}
 		s.least, s.most = start.size, start.size
 	}
-	if s.types == nil && (s.starts != nil || s.prior != nil) {
+	// Principal components are uncorrelated, which would favour the types that cut the outputs off from them.
+	if s.types == nil && (s.starts != nil || s.prior != nil || s.principal > 0) {
 		s.types = []CovarianceType{Full}
 	} else if s.types == nil {
 		s.types = []CovarianceType{Full, Tied, Diagonal, Spherical}
@@ -281,6 +282,7 @@ func VariationalPrior(p Prior) Option {
 // n principal components during the fit. Name the many correlated inputs, and
 // leave the outputs out. The result is still a mixture over the original
 // columns: what the principal components miss is noise that all components share.
+// The covariance type is [Full] unless stated.
 func Principal(n int, columns ...string) Option {
 	columns = slices.Clone(columns)
 	return func(s *settings) error {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gpnb/gpnotes/gpnb/gauss"
 	"github.com/gpnb/gpnotes/gpnb/gmr"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -145,4 +146,17 @@ func TestTheCheckIsTheForwardPrediction(t *testing.T) {
 
 	given := must(must(m.Given(gmr.Values{"age": 28})).Solve(gmr.Equal("strength", 60)))
 	near(t, "given first", 1e-7, list(given.Best().Values["cement"], given.Best().Weight), answers.Best().Values["cement"], answers.Best().Weight)
+}
+
+// The answer is far out in a and b together, but ordinary among all the variables.
+func TestAnIdleBoundDoesNotChangeTheFlag(t *testing.T) {
+	cov := gauss.Cov(slices.Repeat(list(1), 10))
+	m := must(gmr.New(letters(10), gmr.Component{Weight: 1, Mean: make([]float64, 10), Cov: cov}))
+	push := gmr.Linear(gmr.Values{"b": 1, "c": 0.01}, 3, inf)
+	if a := must(m.Solve(gmr.Equal("a", 2), push, gmr.AtMost("b", 5))); a.Best().Outside || must(m.Solve(gmr.Equal("a", 2), push)).Best().Outside {
+		t.Errorf("flagged: %v", a)
+	}
+	if a := must(m.Solve(gmr.AtLeast("b", 3.5))); !a.Best().Outside {
+		t.Errorf("a target range in the tail is not flagged: %v", a)
+	}
 }
