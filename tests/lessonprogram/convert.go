@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -74,7 +75,7 @@ func (l *lesson) split(source string) (pieces []piece) {
 	file := token.NewFileSet().AddFile("", -1, len(source))
 	var s scanner.Scanner
 	s.Init(file, []byte(source), nil, 0)
-	var first, start, depth, previous = token.ILLEGAL, token.NoPos, 0, ""
+	var first, start, end, depth, previous = token.ILLEGAL, token.NoPos, 0, 0, ""
 	for pos, tok, literal := s.Scan(); tok != token.EOF; pos, tok, literal = s.Scan() {
 		if start == token.NoPos {
 			first, start = tok, pos
@@ -89,11 +90,11 @@ func (l *lesson) split(source string) (pieces []piece) {
 		case token.SEMICOLON:
 			inHeader := literal == ";" && (first == token.FOR || first == token.IF || first == token.SWITCH)
 			if depth == 0 && !inHeader {
-				pieces = append(pieces, piece{source[file.Offset(start):file.Offset(pos)], file.Line(start)})
+				pieces = append(pieces, piece{source[file.Offset(start):end], file.Line(start)})
 				start = token.NoPos
 			}
 		}
-		previous = literal
+		previous, end = literal, file.Offset(pos)+len(cmp.Or(literal, tok.String()))
 	}
 	return pieces
 }
@@ -102,10 +103,13 @@ var majorVersion = regexp.MustCompile(`/v[0-9]+$`)
 
 // add puts one piece where Go wants it. shown marks the cell's result.
 func (l *lesson) add(position, text string, shown bool) error {
-	file, err := parser.ParseFile(token.NewFileSet(), "", "package p;"+text, 0)
+	const header = "package p;"
+	file, err := parser.ParseFile(token.NewFileSet(), "", header+text, 0)
 	if err != nil || len(file.Decls) == 0 {
 		return l.addStatement(position, text, shown)
 	}
+	at := func(pos token.Pos) int { return int(pos-file.FileStart) - len(header) }
+	used := useVariables(text, file, at)
 	for _, spec := range file.Imports {
 		name := path.Base(majorVersion.ReplaceAllString(strings.Trim(spec.Path.Value, `"`), ""))
 		if spec.Name != nil {
@@ -117,8 +121,7 @@ func (l *lesson) add(position, text string, shown bool) error {
 	case *ast.FuncDecl:
 		if d.Recv == nil && d.Type.TypeParams == nil {
 			// As a variable, the function can use the variables of cells, and call itself.
-			at := func(pos token.Pos) int { return int(pos-file.FileStart) - len("package p;") }
-			signature, body := text[at(d.Name.End()):at(d.Body.Pos())], text[at(d.Body.Pos()):]
+			signature, body := used[at(d.Name.End()):at(d.Body.Pos())], used[at(d.Body.Pos()):]
 			fmt.Fprintf(&l.body, "%svar %s func%s; %[2]s = func%[3]s%s\n_ = %[2]s\n", position, d.Name, signature, body)
 			return nil
 		}
@@ -129,28 +132,47 @@ func (l *lesson) add(position, text string, shown bool) error {
 			return l.addStatement(position, text, false)
 		}
 	}
-	fmt.Fprintf(&l.declarations, "%s%s\n", position, text)
+	fmt.Fprintf(&l.declarations, "%s%s\n", position, used)
 	return nil
 }
 
 func (l *lesson) addStatement(position, text string, shown bool) error {
+	const header = "func() {"
 	if shown {
-		fmt.Fprintf(&l.body, "%sshowResult(%s,\n)\n", position, text)
-		return nil
+		text = "showResult(" + text + ")"
 	}
-	function, err := parser.ParseExpr("func() {" + text + "\n}")
+	function, err := parser.ParseExpr(header + text + "}")
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(&l.body, "%s%s\n", position, text)
-	for _, statement := range function.(*ast.FuncLit).Body.List {
+	at := func(pos token.Pos) int { return int(pos-function.Pos()) - len(header) }
+	fmt.Fprintf(&l.body, "%s%s\n", position, useVariables(text, function, at))
+	return nil
+}
+
+// useVariables adds "; _ = x" after each statement that declares x, for a cell
+// need not use its variables. at turns the tree's positions into the text's.
+func useVariables(text string, tree ast.Node, at func(token.Pos) int) string {
+	var statements []ast.Stmt
+	for node := range ast.Preorder(tree) {
+		switch n := node.(type) {
+		case *ast.BlockStmt:
+			statements = append(statements, n.List...)
+		case *ast.CaseClause:
+			statements = append(statements, n.Body...)
+		case *ast.CommClause:
+			statements = append(statements, n.Body...)
+		}
+	}
+	slices.SortFunc(statements, func(a, b ast.Stmt) int { return cmp.Compare(b.End(), a.End()) })
+	for _, statement := range statements {
 		for _, name := range declared(statement) {
-			if name.Name != "_" {
-				fmt.Fprintf(&l.body, "_ = %s\n", name) // a cell need not use its variables
+			if end := at(statement.End()); name.Name != "_" {
+				text = text[:end] + "; _ = " + name.Name + text[end:]
 			}
 		}
 	}
-	return nil
+	return text
 }
 
 // declared returns the variables and constants that a statement declares.
@@ -164,7 +186,9 @@ func declared(statement ast.Stmt) (names []*ast.Ident) {
 		}
 	case *ast.DeclStmt:
 		for _, spec := range s.Decl.(*ast.GenDecl).Specs {
-			names = append(names, spec.(*ast.ValueSpec).Names...)
+			if values, ok := spec.(*ast.ValueSpec); ok {
+				names = append(names, values.Names...)
+			}
 		}
 	}
 	return names
