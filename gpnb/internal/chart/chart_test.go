@@ -149,3 +149,13 @@ func TestMapsShareColoursOnlyOnOneRamp(t *testing.T) {
 		t.Errorf("the first map's colours span %v, want 0 to 2", z.all())
 	}
 }
+
+func TestNearlyZeroIsWhiteOnASignedMap(t *testing.T) {
+	for _, m := range []Field{{Ramp: Signs}, {Ramp: Signs, Cells: true}} {
+		z := newExtent(false)
+		z.touch(-0.97, 0.97)
+		if s := m.colorScale(z); s.palette[s.index(-1e-9)] != White || s.palette[s.index(1e-9)] != White {
+			t.Errorf("with Cells %v, zero is %v", m.Cells, s.palette[s.index(0)])
+		}
+	}
+}

@@ -55,6 +55,10 @@ func (m Field) colorScale(z *extent) *colorScale {
 	from, to := Axis{}.span(z)
 	step := RoundStep((to - from) / 14)
 	first, last := math.Floor(from/step+1e-6), math.Ceil(to/step-1e-6)
+	if slices.Equal(m.Ramp, Signs) { // zero lies inside a white step, so that rounding errors get no tint
+		last = math.Ceil(max(-from, to)/step-0.5) + 0.5
+		first = -last
+	}
 	s := &colorScale{label: m.Label, from: first * step, to: last * step}
 	steps := int(last - first)
 	if m.Cells {
