@@ -62,8 +62,8 @@ func MIME(data, metadata MIMEMap) Data { return Data{Data: data, Metadata: metad
 
 // MakeData3 shows content in one format, or plain where that format is not known.
 func MakeData3(mimeType, plain string, content any) Data {
-	data := MIMEMap{MIMETypeText: plain}
-	data[mimeType] = content
+	data := MIMEMap{mimeType: content}
+	data[MIMETypeText] = plain
 	return Data{Data: data}
 }
 

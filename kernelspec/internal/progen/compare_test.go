@@ -59,7 +59,9 @@ func compiledOutputs(t *testing.T, batch []Program) []string {
 	if err := os.WriteFile(path, fmt.Appendf(nil, "package main\n%s%s\nfunc main() {\n%s}\n", opening, &source, &calls), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	out, err := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", path).CombinedOutput()
+	run := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l", path)
+	run.Env = append(os.Environ(), "GOGC=800") // the compiler takes most of the test's time
+	out, err := run.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, out[max(0, len(out)-2000):])
 	}
