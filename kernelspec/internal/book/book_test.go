@@ -77,6 +77,7 @@ func TestCells(t *testing.T) {
 		{prose("$a<b$ *and* $$c_1 * d_1$$"), []string{`<span class="math">a&lt;b</span> <em>and</em> <span class="math display">c_1 * d_1</span>`}},
 		{prose("    $a$\n\n![of $b$: 95%](https://example.com/a.png)"), []string{"<code>$a$", `alt="of $b$: 95%"`, "not katex"}},
 		{prose("## A b\n## A b"), []string{`id="A-b"`, `id="A-b-2"`, `href="#A-b-2"`}},
+		{prose("## A: 95%?"), []string{`id="A:-95%?"`, `href="#A%3a-95%25%3f"`}},
 		{prose("<details>\n<summary>Solution</summary>\n\n```go\nfor a < b {}\n```\n\n</details>"), []string{"<details>", `<span class="keyword">for</span> a &lt; b`}},
 		{prose(`[a](javascript:alert(1)) <script>alert(1)</script><b onclick="alert(1)">`), []string{"not alert", "</b>"}},
 		{prose("# a `<i>` & b"), []string{"<title>a &lt;i&gt; &amp; b", "not <i>"}},

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -131,7 +130,7 @@ func (p *page) heading(n *html.Node) {
 	case n.Data == "h1" && p.Title == "":
 		p.Title, p.Heading = title, excerpt(n)
 	case n.Data == "h2":
-		p.Sections = append(p.Sections, section{(&url.URL{Fragment: id}).String(), excerpt(n)})
+		p.Sections = append(p.Sections, section{id, excerpt(n)})
 	}
 }
 

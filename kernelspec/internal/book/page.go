@@ -38,7 +38,7 @@ type page struct {
 
 // section is a second-level heading.
 type section struct {
-	Link    string
+	ID      string
 	Heading template.HTML
 }
 
