@@ -147,7 +147,10 @@ def modes(rng: Generator, m: int, d: int, k: int) -> Setup:
         w, means, covs = conditional(g, q)
         mean, precision = means[..., 0], 1 / covs[:, 0]
         top = w * np.sqrt(precision)
-        start, row = np.nonzero(top * k >= top.max(0))
+        start, row = np.nonzero(top * k * 1e4 >= top.max(0))
+        ground = np.zeros((k, m))  # a low component matters only where the density is already high
+        ground[start, row] = (top[:, row] * np.exp(-precision * (mean[:, row] - mean[start, row]) ** 2 / 2)).sum(0)
+        start, row = np.nonzero((top * k >= top.max(0)) | (ground > 0.9 * ground.max(0)))
         x, height, left = mean[start, row], np.zeros((k, m)), np.arange(len(row))
         while len(left):
             away = mean[:, row[left]] - x[left]

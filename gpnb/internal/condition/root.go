@@ -19,8 +19,9 @@ type Root struct {
 // it is as small as rounding at that size.
 func NewRoot(cov linalg.Matrix, scale []float64) Root {
 	r := linalg.NewMatrix(cov.Rows, cov.Rows)
-	r.CopyUpper(cov)
-	if !factorsClearly(r, scale) {
+	// Points that are too close show it in the first few rows, which spares the whole attempt.
+	const few = 32
+	if cov.Rows > 2*few && !factorsClearly(r, cov, scale[:few]) || !factorsClearly(r, cov, scale) {
 		r.CopyUpper(cov)
 		free := linalg.PivotedCholesky(r, scale, float64(cov.Rows+16)*0x1p-52)
 		return Root{r.Slice(0, len(free), 0, cov.Rows), free}
@@ -29,8 +30,12 @@ func NewRoot(cov linalg.Matrix, scale []float64) Root {
 	return Root{r, Rest(cov.Rows, nil)}
 }
 
-// factorsClearly tries the fast factorisation, and reports whether every pivot is well above rounding.
-func factorsClearly(a linalg.Matrix, scale []float64) bool {
+// factorsClearly tries the fast factorisation, into r, of as many rows of cov as
+// have a scale, and reports whether every pivot is well above rounding.
+func factorsClearly(r, cov linalg.Matrix, scale []float64) bool {
+	n := len(scale)
+	a := r.Slice(0, n, 0, n)
+	a.CopyUpper(cov.Slice(0, n, 0, n))
 	if linalg.Cholesky(context.Background(), a) != nil {
 		return false
 	}

@@ -168,6 +168,15 @@ func AddMulTVec(y []float64, alpha float64, a Matrix, x []float64) {
 	mustMatch(len(x), a.Rows)
 	mustMatch(len(y), a.Cols)
 	a.checked()
+	const width, fetch = 1536, 8 // columns for a thread; the cost of a number used only once
+	if a.Cols > width && parallel.Worthwhile(a.Cols, fetch*a.Rows) {
+		parallel.Blocks(a.Cols, width, fetch*a.Rows, func(lo, hi int) { addRows(y[lo:hi], alpha, a.Columns(lo, hi), x) })
+		return
+	}
+	addRows(y, alpha, a, x)
+}
+
+func addRows(y []float64, alpha float64, a Matrix, x []float64) {
 	for i := 0; i < a.Rows && a.Cols > 0; i += rowsAtOnce {
 		multiplyKernel(1, a.Cols, min(rowsAtOnce, a.Rows-i), alpha, x[i:], 0, 1, a.from(i, 0), a.Stride, y, 0)
 	}

@@ -19,7 +19,7 @@ func addedProduct(c mat.Matrix, alpha float64, a, b mat.Matrix) *mat.Dense {
 
 func TestProductsAgreeWithGonum(t *testing.T) {
 	onEachProcessor(t, func(t *testing.T, r *rand.Rand) {
-		sizes := [][3]int{{1, 1, 1}, {8, 24, 3}, {3, 501, 7}, {39, 53, 401}, {211, 263, 41}, {263, 5, 197}}
+		sizes := [][3]int{{1, 1, 1}, {8, 24, 3}, {3, 501, 7}, {2, 3101, 97}, {39, 53, 401}, {211, 263, 41}, {263, 5, 197}}
 		for range 60 {
 			sizes = append(sizes, [3]int{1 + r.IntN(20), 1 + r.IntN(60), 1 + r.IntN(20)})
 		}

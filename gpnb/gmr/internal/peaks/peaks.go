@@ -73,7 +73,7 @@ func (l *Landscape) FromTops(hills []int) (peaks []Peak) {
 func (l *Landscape) All(depth float64) []Peak {
 	hills := l.tall(nil, depth)
 	peaks := l.FromTops(hills)
-	l.meetings(hills, func(x []float64) { peaks, _ = l.climbFrom(peaks, slices.Clone(x)) })
+	l.meetings(hills, math.Inf(-1), func(x []float64) { peaks, _ = l.climbFrom(peaks, slices.Clone(x)) })
 	slices.SortStableFunc(peaks, func(a, b Peak) int {
 		if math.Abs(a.LogDensity-b.LogDensity) < level {
 			return 0
@@ -86,13 +86,15 @@ func (l *Landscape) All(depth float64) []Peak {
 // Highest returns the first peak of [Landscape.All], in memory that the next search
 // reuses. It takes out the hills too low to bear on it, by giving them no height.
 func (l *Landscape) Highest() []float64 {
-	// At the highest peak some hill has a Kth of the density, so no lower hill need be climbed.
-	const negligible = 45
+	const slight, negligible = 10, 45 // in log density, below the least that a hill needs to carry the peak
 	depth := math.Log(float64(len(l.Hills)))
-	l.climbed = l.tall(l.climbed[:0], depth)
-	least := l.Hills[l.climbed[0]].LogHeight - depth - negligible
+	l.climbed = l.tall(l.climbed[:0], depth+slight)
+	carrying := math.Inf(-1)
+	for _, k := range l.climbed {
+		carrying = max(carrying, l.Hills[k].LogHeight-depth)
+	}
 	for k := range l.Hills {
-		if l.Hills[k].LogHeight < least {
+		if l.Hills[k].LogHeight < carrying-negligible {
 			l.Hills[k].LogHeight = math.Inf(-1)
 		}
 	}
@@ -103,12 +105,20 @@ func (l *Landscape) Highest() []float64 {
 			copy(l.best, x)
 		}
 	}
-	for _, k := range l.climbed {
-		if x, ok := l.blend(k, k); ok {
-			climb(x)
+	// At the highest peak some hill has a Kth of the density. A lower hill can
+	// still put a spike on that one, but only where the ground is already high.
+	for _, low := range [...]bool{false, true} {
+		for _, k := range l.climbed {
+			if (l.Hills[k].LogHeight < carrying) != low {
+				continue
+			}
+			if x, ok := l.blend(k, k); ok && (!low || l.survey(x) > highest-0.1) {
+				climb(x)
+			}
 		}
 	}
-	l.meetings(l.climbed, climb)
+	// Two hills that together fall far short of the best so far make no higher peak of their own.
+	l.meetings(l.climbed, highest-math.Log(8), climb)
 	return l.best
 }
 
@@ -129,12 +139,15 @@ func (l *Landscape) tall(hills []int, depth float64) []int {
 	return hills
 }
 
-// meetings visits the points where two of the hills meet: in several dimensions
-// two ridges that cross can make a peak of their own.
-func (l *Landscape) meetings(hills []int, visit func(x []float64)) {
+// meetings visits the points where two of the hills meet, and one has
+// at least the given log density: in several dimensions two ridges that cross can make a peak of their own.
+func (l *Landscape) meetings(hills []int, least float64, visit func(x []float64)) {
 	for i := 0; i < len(hills) && len(l.gradient) > 1; i++ {
 		for _, k := range hills[:i] {
-			if x, ok := l.blend(hills[i], k); ok && l.meet(hills[i], k, x) {
+			if max(l.Hills[hills[i]].LogHeight, l.Hills[k].LogHeight) < least {
+				continue
+			}
+			if x, ok := l.blend(hills[i], k); ok && l.meet(hills[i], k, x, least) {
 				visit(x)
 			}
 		}
@@ -142,8 +155,9 @@ func (l *Landscape) meetings(hills []int, visit func(x []float64)) {
 }
 
 // meet reports whether x is near enough to both hills for them to raise a peak there.
-func (l *Landscape) meet(j, k int, x []float64) bool {
-	return l.descent(j, x) < 4 && l.descent(k, x) < 4
+func (l *Landscape) meet(j, k int, x []float64, least float64) bool {
+	a, b := l.descent(j, x), l.descent(k, x)
+	return a < 4 && b < 4 && max(l.Hills[j].LogHeight-a, l.Hills[k].LogHeight-b) >= least
 }
 
 // blend returns the highest point of the product of two hills, in memory that the next call reuses.
