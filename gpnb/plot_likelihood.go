@@ -86,6 +86,9 @@ func (s *subject) parametersOf(p *gp.Process) ([]string, error) {
 		all = append(all, param.Name)
 	}
 	if s.at != nil {
+		if len(s.names) > 0 {
+			return nil, errors.New("give a likelihood's parameters by name or as a grid, not both: Cross makes a grid of two")
+		}
 		s.names = s.at.NumericNames()
 	}
 	if n := len(s.names); n < 1 || n > 2 || (n == 2 && s.names[0] == s.names[1]) {

@@ -230,3 +230,10 @@ func TestArgumentsInAnyOrder(t *testing.T) {
 		}()
 	}
 }
+
+func TestLikelihoodRefusesANameBesideAGrid(t *testing.T) {
+	err := Likelihood(oneObservation(), table.Grid("sd", 1, 2, 5), "noise").Err()
+	if err == nil || !strings.Contains(err.Error(), "not both") {
+		t.Errorf("got the error %v", err)
+	}
+}
