@@ -167,8 +167,8 @@ func (p *Process) meanAt(ctx context.Context, x *table.Table) ([]float64, error)
 }
 
 // covariance returns the upper triangle of the covariance among q's points, and
-// their prior variances.
-func (q query) covariance(ctx context.Context) (cov linalg.Matrix, prior []float64, err error) {
+// their prior variances. room supplies the matrices.
+func (q query) covariance(ctx context.Context, room func(rows, cols int) linalg.Matrix) (cov linalg.Matrix, prior []float64, err error) {
 	count, n := q.points.Len(), 0
 	if q.post != nil {
 		n = q.post.support().Len()
@@ -176,12 +176,12 @@ func (q query) covariance(ctx context.Context) (cov linalg.Matrix, prior []float
 	if err := memory.Check(float64(count) * float64(2*count+n)); err != nil {
 		return cov, nil, fmt.Errorf("the covariance of %d points %w: use fewer", count, err)
 	}
-	cov, prior = linalg.NewMatrix(count, count), make([]float64, count)
+	cov, prior = room(count, count), make([]float64, count)
 	if err := cmp.Or(q.k.Gram(ctx, cov, q.points), q.k.Variances(ctx, prior, q.points)); err != nil {
 		return cov, nil, err
 	}
 	if q.post != nil && count > 0 {
-		cross := linalg.NewMatrix(n, count)
+		cross := room(n, count)
 		if err := q.k.Cross(ctx, cross, q.post.support(), q.points); err != nil {
 			return cov, nil, err
 		}
@@ -222,7 +222,9 @@ func (p *Process) Sample(x *table.Table, count int, options ...Option) (_ [][]fl
 	if err := checkKernel(ctx, q.k, q.points); err != nil {
 		return nil, err
 	}
-	cov, prior, err := q.covariance(ctx)
+	var scratch linalg.Scratch
+	defer scratch.Release()
+	cov, prior, err := q.covariance(ctx, scratch.Matrix)
 	if err == nil && q.post != nil {
 		q.mean, err = p.meanAt(ctx, x)
 	}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -109,7 +110,7 @@ func (p *Prediction) Cov() (_ *mat.SymDense, err error) {
 	if err != nil {
 		return nil, err
 	}
-	cov, _, err := q.covariance(progress.Context())
+	cov, _, err := q.covariance(progress.Context(), linalg.NewMatrix)
 	if err != nil {
 		return nil, err
 	}
