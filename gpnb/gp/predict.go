@@ -75,14 +75,14 @@ func (p *Process) prepare(x *table.Table) (q query, err error) {
 		return q, fmt.Errorf("choose with Output which of %q to predict", p.model.outputs)
 	}
 	q = query{inputs: p.inputs, k: p.model.covariance(), post: p.post, mean: make([]float64, x.Len())}
+	if p.view.term != whole {
+		q.k.Kernel = q.k.Kernel.Term(p.view.term)
+	}
 	if p.inputs == nil {
 		q.inputs = x.Names()
 		if q.k.Kernel, err = q.k.Kernel.Bind(q.inputs); err != nil {
 			return q, err
 		}
-	}
-	if p.view.term != whole {
-		q.k.Kernel = q.k.Kernel.Term(p.view.term)
 	}
 	c := gram.Channel{Output: p.view.output}
 	if c.Slope, err = slopeAlong(q.k.Kernel, q.inputs, p.view.slope); err != nil {

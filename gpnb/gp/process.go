@@ -179,8 +179,13 @@ func (p *Process) Inputs() []string { return slices.Clone(p.inputs) }
 // Outputs returns the names of all outputs.
 func (p *Process) Outputs() []string { return slices.Clone(p.model.outputs) }
 
-// Kernel returns the prior's covariance function, with p's parameters.
-func (p *Process) Kernel() cov.Kernel { return cov.Kernel(p.model.kernel) }
+// Kernel returns the prior's covariance function, with p's parameters. Of a [Process.Term], it is that term's.
+func (p *Process) Kernel() cov.Kernel {
+	if p.view.term != whole {
+		return cov.Kernel(p.model.kernel.Term(p.view.term))
+	}
+	return cov.Kernel(p.model.kernel)
+}
 
 // LogMarginalLikelihood returns the log density of all observations under the
 // prior, in the data's units; for a prior, 0. With inducing points it is the

@@ -199,6 +199,16 @@ func TestTermsAddUp(t *testing.T) {
 	})
 }
 
+func TestATermHasItsOwnKernel(t *testing.T) {
+	p := gp.New(cov.SE(1).Scale(4).Named("slow").Plus(cov.Matern12(2).Named("rough")))
+	a, b := []float64{0}, []float64{1}
+	near(t, "slow", p.Term("slow").Kernel().At(a, b), 4*math.Exp(-0.5), 1e-14)
+	near(t, "rough", p.Term("rough").Kernel().At(a, b), math.Exp(-0.5), 1e-14)
+
+	apart := gp.New(cov.SE(1).Scale(4).On("u").Named("first").Plus(cov.SE(1).On("v")))
+	near(t, "sd from its own input alone", must(apart.Term("first").Predict(table.Of("u", 0))).SD()[0], 2, 1e-14)
+}
+
 func TestLeaveOneOutEqualsLeavingOneOut(t *testing.T) {
 	d, prior := wavy(2, 15, 2, 0.2), gp.New(cov.Matern32(1), gp.ConstantMean(0.5))
 	given := func(d *table.Table) *gp.Process {

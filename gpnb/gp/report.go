@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpnb/gpnotes/gpnb/cov"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
@@ -75,7 +76,7 @@ func (p *Process) summary() string {
 	for _, m := range p.means {
 		means = append(means, m.String())
 	}
-	kernel := p.Kernel().String()
+	kernel := cov.Kernel(p.model.kernel).String()
 	if len(kernel) > 200 { // the parameters below say the same
 		kernel = "kernel " + strings.Join(p.Terms(), " + ")
 	}
