@@ -38,7 +38,8 @@ func ProbabilityOfImprovement() Acquisition {
 
 // ConfidenceBound is mean + kappa·sd. A larger kappa explores more; 2 is usual.
 func ConfidenceBound(kappa float64) Acquisition {
-	return Custom("confidence bound", func(mean, sd, _ float64) float64 { return mean + kappa*sd })
+	name := fmt.Sprintf("confidence bound, κ = %g", kappa)
+	return Custom(name, func(mean, sd, _ float64) float64 { return mean + kappa*sd })
 }
 
 // Custom is an acquisition function of your own, in which more is better.

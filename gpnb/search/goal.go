@@ -50,6 +50,10 @@ func (g Goal) String() string {
 			parts[i] = "minimise " + a.output
 		case a.lo == a.hi:
 			parts[i] = fmt.Sprintf("bring %s to %g", a.output, a.lo)
+		case math.IsInf(a.hi, 1):
+			parts[i] = fmt.Sprintf("bring %s to at least %g", a.output, a.lo)
+		case math.IsInf(a.lo, -1):
+			parts[i] = fmt.Sprintf("bring %s to at most %g", a.output, a.hi)
 		default:
 			parts[i] = fmt.Sprintf("bring %s between %g and %g", a.output, a.lo, a.hi)
 		}
