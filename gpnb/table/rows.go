@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 )
 
 // Row is one row of a table, as [Table.Filter] and [Table.Derive] hand it to a function.
@@ -65,6 +66,30 @@ func (t *Table) Complete(names ...string) *Table {
 	}
 	return t.Filter(func(r Row) bool {
 		return !slices.ContainsFunc(columns, func(c Column) bool { return c.missing(r.index) })
+	})
+}
+
+// Distinct returns the first of each set of rows that agree in the named columns, or in every column if none
+// are named. Missing values agree with each other.
+func (t *Table) Distinct(names ...string) *Table {
+	columns := t.columns
+	if len(names) > 0 {
+		columns = t.Select(names...).columns
+	}
+	seen := make(map[string]bool, t.Len())
+	var key []byte
+	return t.Filter(func(r Row) bool {
+		key = key[:0]
+		for _, c := range columns {
+			if c.kind == Label {
+				key = strconv.AppendQuote(key, c.labels[r.index])
+			} else { // adding 0 turns −0 into 0
+				key = append(strconv.AppendFloat(key, c.values[r.index]+0, 'b', -1, 64), ',')
+			}
+		}
+		first := !seen[string(key)]
+		seen[string(key)] = true
+		return first
 	})
 }
 
