@@ -33,6 +33,7 @@ type fitter struct {
 	*frame
 	settings *settings
 	floor    []float64
+	ridged   bool // whether the floor is a [fitted.ridge]
 	starts   []em.Start
 	prior    *em.Prior
 }

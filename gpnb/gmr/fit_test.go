@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gpnb/gpnotes/gpnb/gmr"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -224,6 +226,33 @@ func TestConcreteWithNoOptions(t *testing.T) {
 	}
 	contains(t, m, "variance is at the floor")
 	contains(t, m.Selection(), "corrected BIC")
+}
+
+// A stated floor is never raised, so it gives the fit to compare with.
+func TestRidgeMakesNewRowsLikelier(t *testing.T) {
+	train, test := lesson("concrete").Split(0.5)
+	ridged, plain := must(gmr.Fit(train)), must(gmr.Fit(train, gmr.RelativeFloor(1e-6)))
+	contains(t, ridged, "floor was raised")
+	surprise := func(m *gmr.Mixture) (sum float64) { // −log p(strength | recipe), less a constant
+		p := must(m.Predict(test, "strength"))
+		mean, sd := p.Mean("strength"), p.SD("strength")
+		for i, y := range test.Col("strength") {
+			sum += math.Log(sd[i]) + math.Pow((y-mean[i])/sd[i], 2)/2
+		}
+		return sum
+	}
+	if with, without := surprise(ridged), surprise(plain); with >= without {
+		t.Errorf("the surprise is %v with the ridge and %v without", with, without)
+	}
+}
+
+func TestRidgeKeepsExactRelations(t *testing.T) {
+	d := lesson("concrete").Head(300)
+	total := d.Col("cement")
+	floats.Add(total, d.Col("water"))
+	m := must(gmr.Fit(d.With("total", total...)))
+	contains(t, m, "floor was raised")
+	near(t, "total", 0.3, must(m.Predict(d, "total")).Mean("total"), total...)
 }
 
 func TestPrincipalComponentsOfFewRowsStillPredict(t *testing.T) {

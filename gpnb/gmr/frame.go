@@ -111,32 +111,6 @@ func (f *frame) outward(c em.Component, weight float64) (part, error) {
 	return newPart(math.Log(weight), mean, cov)
 }
 
-// floor returns what each step adds to the variances of z.
-func (f *frame) floor(s *settings) ([]float64, error) {
-	floor := make([]float64, f.project.Rows)
-	if s.relative {
-		linalg.Fill(floor, s.floor[0])
-		return floor, nil
-	}
-	if s.floor == nil {
-		for i := range floor { // never more than a hundredth of the spread of the ordinary values
-			floor[i] = max(leastDefaultFloor, min(defaultFloor, math.Pow(f.data.Bulk(i)/100, 2)))
-		}
-		return floor, nil
-	}
-	if len(s.floor) != 1 && len(s.floor) != len(f.names) {
-		return nil, fmt.Errorf("gmr: Floor has %d variances for the %d columns %s; give one for all, or one each",
-			len(s.floor), len(f.names), condition.List(f.names))
-	}
-	for i := range floor {
-		for j, c := range f.columns {
-			a := f.project.At(i, j) / c.scale
-			floor[i] += a * a * s.floor[j%len(s.floor)]
-		}
-	}
-	return floor, nil
-}
-
 // starts returns the stated starts, in z.
 func (f *frame) starts(s *settings) ([]em.Start, error) {
 	starts := make([]em.Start, len(s.starts))

@@ -67,6 +67,20 @@ func Select(d *table.Table, options ...Option) (*Selection, error) {
 			return nil, err
 		}
 	}
+	selection, err := c.hold()
+	if err != nil || s.floor != nil || !s.byDefault() {
+		return selection, err
+	}
+	floor := selection.best.fit.ridge()
+	if floor == nil {
+		return selection, nil
+	}
+	c.whole.floor, c.whole.ridged = floor, true
+	return c.hold()
+}
+
+// hold fits the candidates and chooses one.
+func (c *contest) hold() (*Selection, error) {
 	entries, err := c.run()
 	if err != nil {
 		return nil, err
@@ -126,8 +140,11 @@ func (c *contest) run() (entries []*entry, err error) {
 }
 
 // thrifty reports whether the work is enough to make it worth giving up early on what cannot win.
-func (c *contest) thrifty() bool {
-	return c.most == 0 && c.direction == 0 && c.prior == nil && !c.exactSteps && c.whole.cost() > 3000
+func (c *contest) thrifty() bool { return c.byDefault() && c.whole.cost() > 3000 }
+
+// byDefault reports whether the size is left wholly to EM and BIC.
+func (s *settings) byDefault() bool {
+	return s.most == 0 && s.direction == 0 && s.prior == nil && !s.exactSteps
 }
 
 func (c *contest) extend(s *series) (err error) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gpnb/gpnotes/gpnb/gmr/internal/em"
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -87,21 +86,13 @@ func (m *Mixture) Notes() []string {
 	if off := len(f.state.Components) - f.active(); off > 0 {
 		add("Switched off, as the data does not need them: %d of %d components.", off, len(f.state.Components))
 	}
+	if f.ridged {
+		add("Some components fitted their few rows too closely, so the variance floor was raised and the choice made again.")
+	}
 	if names := f.atFloor(); len(names) > 0 {
 		add("In some components the variance is at the floor, as happens when many rows share a value: %s.", condition.List(names))
 	}
 	return append(notes, f.notes...)
-}
-
-// atFloor returns the columns whose variance, in some component, is mostly the floor.
-func (f *fitted) atFloor() (names []string) {
-	for i, floor := range f.floor {
-		j := slices.Index(f.project.Row(i), 1)
-		if j >= 0 && slices.ContainsFunc(f.state.Components, func(c em.Component) bool { return c.Cov.At(i, i) < 2*floor }) {
-			names = append(names, f.names[j])
-		}
-	}
-	return names
 }
 
 // String returns the values in the order of their names, such as "age = 28, strength = 60".
