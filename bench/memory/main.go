@@ -95,7 +95,7 @@ func measure(index int) error {
 	// The heap may have had room to spare, so the peak is also capped by all that was allocated.
 	peak := float64(min(after.HeapSys-before.HeapInuse, after.TotalAlloc-before.TotalAlloc))
 	working := peak - 16*float64(c.queries) // less the mean and the sd
-	matrices := "–" // a small matrix is lost in the blur
+	matrices := "–"                         // a small matrix is lost in the blur
 	if c.rows > 1000 {
 		matrices = fmt.Sprintf("%.2f", working/float64(8*c.rows*c.rows))
 	}
