@@ -2,46 +2,45 @@ package book
 
 import (
 	"fmt"
+	"go/scanner"
+	"go/token"
 	"html/template"
 	"strings"
-
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 )
 
-// highlight returns code as HTML, in colour if the language is known.
+// highlight returns code as HTML, in colour if it is Go.
 func highlight(code, language string) template.HTML {
-	code = strings.TrimRight(code, "\n")
-	lexer := lexers.Get(language)
-	if lexer == nil {
+	code = strings.TrimRight(strings.ReplaceAll(code, "\r", ""), "\n") // the scanner drops carriage returns too
+	if !strings.EqualFold(language, "go") && !strings.EqualFold(language, "golang") {
 		return escape(code)
 	}
-	tokens, err := chroma.Coalesce(lexer).Tokenise(nil, code)
-	if err != nil {
-		return escape(code)
-	}
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile("", -1, len(code))
+	s.Init(file, []byte(code), nil, scanner.ScanComments)
 	var b strings.Builder
-	for token := range tokens.Stdlib() {
-		if class := tokenClass(token.Type); class != "" {
-			fmt.Fprintf(&b, `<span class="%s">%s</span>`, class, escape(token.Value))
-		} else {
-			b.WriteString(string(escape(token.Value)))
+	written := 0
+	for pos, tok, text := s.Scan(); tok != token.EOF; pos, tok, text = s.Scan() {
+		start := file.Offset(pos)
+		if class := tokenClass(tok, code[min(start+len(text), len(code)):]); class != "" {
+			fmt.Fprintf(&b, `%s<span class="%s">%s</span>`, escape(code[written:start]), class, escape(text))
+			written = start + len(text)
 		}
 	}
-	return template.HTML(b.String())
+	return template.HTML(b.String()) + escape(code[written:])
 }
 
-func tokenClass(t chroma.TokenType) string {
+// tokenClass returns the style of a token, given the code after it.
+func tokenClass(tok token.Token, after string) string {
 	switch {
-	case t.InCategory(chroma.Comment):
+	case tok == token.COMMENT:
 		return "comment"
-	case t.InCategory(chroma.Keyword):
+	case tok.IsKeyword():
 		return "keyword"
-	case t.InSubCategory(chroma.LiteralString):
+	case tok == token.STRING || tok == token.CHAR:
 		return "string"
-	case t.InSubCategory(chroma.LiteralNumber):
+	case tok == token.INT || tok == token.FLOAT || tok == token.IMAG:
 		return "number"
-	case t == chroma.NameFunction || t == chroma.NameBuiltin:
+	case tok == token.IDENT && strings.HasPrefix(after, "("):
 		return "function"
 	}
 	return ""

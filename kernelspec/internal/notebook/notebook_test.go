@@ -24,6 +24,7 @@ func TestParseNamesTheTrouble(t *testing.T) {
 		`{"nbformat": 3, "worksheets": []}`: "format 3",
 		`{"name": "package.json"}`:          `"cells"`,
 		`{"nbformat": 4, "cells": [null]}`:  "cell 1",
+		`[]`:                                "the whole file cannot be a JSON array",
 		`{"nbformat": 4, "cells": []} {}`:   "after its end",
 	} {
 		if _, err := Parse([]byte(contents)); err == nil || !strings.Contains(err.Error(), want) {
