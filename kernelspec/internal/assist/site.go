@@ -15,6 +15,9 @@ import (
 // placeholder stands for the name that is being typed.
 const placeholder = "_typing_"
 
+// maxOpenBrackets bounds the search for the end of a go or defer statement.
+const maxOpenBrackets = 16
+
 // tail is how some code ends.
 type tail struct {
 	closers   string // for the brackets that are open
@@ -72,8 +75,11 @@ func (a *Assistant) siteAt(nb Notebook, code string) *site {
 		},
 	}
 	var items []ast.Node
-	if items, s.path = parseUpTo(nb.Fset, code, ""); s.path == nil {
-		items, s.path = parseUpTo(nb.Fset, code, "()") // the parser drops go and defer without a call
+	closers := tailOf(code).closers
+	// The parser drops go and defer without a call, which may belong after any of the brackets.
+	items, s.path = parseUpTo(nb.Fset, code, closers)
+	for i := 0; s.path == nil && i <= min(len(closers), maxOpenBrackets); i++ {
+		items, s.path = parseUpTo(nb.Fset, code, closers[:i]+"()"+closers[i:])
 	}
 	s.file = s.asFile(items)
 	a.inherit(nb, s)
@@ -85,10 +91,10 @@ func (a *Assistant) siteAt(nb Notebook, code string) *site {
 	return s
 }
 
-// parseUpTo parses code, continued by more and with its brackets closed. The
+// parseUpTo parses code, continued by an ending that closes its brackets. The
 // path is nil unless a name or a literal ends where code does.
-func parseUpTo(fset *token.FileSet, code, more string) (items, path []ast.Node) {
-	syntax, _ := interp.Parse(fset, "", code+more+tailOf(code).closers) // half-written code has errors
+func parseUpTo(fset *token.FileSet, code, ending string) (items, path []ast.Node) {
+	syntax, _ := interp.Parse(fset, "", code+ending) // half-written code has errors
 	for _, item := range syntax.Items {
 		ast.PreorderStack(item, nil, func(n ast.Node, outer []ast.Node) bool {
 			switch n.(type) {

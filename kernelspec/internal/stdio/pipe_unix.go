@@ -10,18 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// reader is the end of an output pipe, which os.Pipe has made non-blocking.
-type reader struct {
-	file *os.File
-	raw  syscall.RawConn
-}
-
-func newReader(file *os.File) *reader {
-	raw, _ := file.SyscallConn() // fails only for a nil file
-	return &reader{file, raw}
-}
-
-// readNow reads what is there, without waiting.
+// readNow reads what is there, without waiting: os.Pipe has made the file non-blocking.
 func (r *reader) readNow(buffer []byte) (n int, open bool) {
 	var err error
 	if r.raw.Control(func(fd uintptr) { n, err = unix.Read(int(fd), buffer) }) != nil {

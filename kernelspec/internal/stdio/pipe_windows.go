@@ -2,7 +2,6 @@ package stdio
 
 import (
 	"os"
-	"syscall"
 	"time"
 	"unsafe"
 
@@ -10,17 +9,6 @@ import (
 )
 
 var peekNamedPipe = windows.NewLazySystemDLL("kernel32.dll").NewProc("PeekNamedPipe")
-
-// reader is the end of an output pipe.
-type reader struct {
-	file *os.File
-	raw  syscall.RawConn
-}
-
-func newReader(file *os.File) *reader {
-	raw, _ := file.SyscallConn() // fails only for a nil file
-	return &reader{file, raw}
-}
 
 // readNow reads what is there, without waiting.
 func (r *reader) readNow(buffer []byte) (n int, open bool) {
