@@ -65,4 +65,11 @@ def test_with(gpnb, data, tmp_path):
 fmt.Print(units.Kelvin(1), width.Narrow.String("Ａ"))"""
         assert ok(kernel, cell).stream() == "274.15A"
         assert "from Celsius" in kernel.reply(kernel.client.inspect("units.Kelvin"))["data"]["text/plain"]
-        assert "--with hash/adler32" in failure(kernel, 'import "hash/adler32"')["evalue"]
+        assert "--with hash/adler32 --name more" in failure(kernel, 'import "hash/adler32"')["evalue"]
+
+    # gpnb run has the packages of the user's default kernel.
+    (data / "more").rename(data / "gpnb")
+    cell = {"cell_type": "code", "source": 'import "example.com/units"\nunits.Kelvin(2)'}
+    (notebook := tmp_path / "mine.ipynb").write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
+    subprocess.run([gpnb, "run", notebook], check=True)
+    assert "275.15" in notebook.read_text()

@@ -80,3 +80,12 @@ def test_first_lesson_can_be_read_before_it_is_trusted(gpnb, tmp_path):
         Notebook(browser, server, "00-start.ipynb")
         assert_shows_the_lesson(browser)
         assert browser.each(".jp-RenderedSVG") == [], "JupyterLab shows SVG only in a trusted notebook"
+
+
+def test_lab_leaves_a_shared_kernel_in_charge(installed, folder, tmp_path, monkeypatch):
+    subprocess.run([installed, "install", "--prefix", tmp_path / "class"], check=True)
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "class" / "share" / "jupyter"))
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "own"))
+    run = subprocess.run([installed, "lab", folder, "--", "--version"], capture_output=True, text=True, check=True)
+    assert "shared kernel" in run.stderr
+    assert not (tmp_path / "own" / "kernels").exists()

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/gpnb/gpnotes/kernelspec/bindings/registry"
+	"github.com/gpnb/gpnotes/kernelspec/internal/specdir"
 )
 
 // NotBoundError reports the import of a package that is not compiled into this kernel.
@@ -17,7 +18,7 @@ type NotBoundError struct{ Path string }
 
 // Error gives the command that adds the package.
 func (e *NotBoundError) Error() string {
-	return fmt.Sprintf("package %s is not built into this kernel; add it with: gpnb install --with %s", e.Path, e.Path)
+	return fmt.Sprintf("package %s is not built into this kernel; add it with: %s", e.Path, specdir.AddCommand(e.Path))
 }
 
 // Importer returns an importer of the bound packages, for one goroutine at a

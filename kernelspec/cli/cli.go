@@ -13,6 +13,7 @@ import (
 	"github.com/gpnb/gpnotes/kernelspec"
 	"github.com/gpnb/gpnotes/kernelspec/internal/install"
 	"github.com/gpnb/gpnotes/kernelspec/internal/server"
+	"github.com/gpnb/gpnotes/kernelspec/internal/specdir"
 )
 
 type commands struct {
@@ -31,7 +32,7 @@ func Main() {
 		kong.Name("gpnb"),
 		kong.Description("Gaussian processes and mixtures in Go, in Jupyter."),
 		kong.ShortUsageOnError(),
-		kong.Vars{"version": kernelspec.Version(), "name": install.DefaultName},
+		kong.Vars{"version": kernelspec.Version(), "name": specdir.DefaultName},
 	)
 	parsed.FatalIfErrorf(parsed.Run())
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/gpnb/gpnotes/kernelspec/internal/lab"
 	"github.com/gpnb/gpnotes/kernelspec/internal/notebook"
 	"github.com/gpnb/gpnotes/kernelspec/internal/output"
+	"github.com/gpnb/gpnotes/kernelspec/internal/process"
 	"github.com/gpnb/gpnotes/kernelspec/internal/session"
 )
 
@@ -26,7 +28,7 @@ func (c labCommand) Run() error {
 		dir, options = options[0], options[1:]
 	}
 	options = slices.DeleteFunc(options, func(option string) bool { return option == "--" })
-	return lab.Start(ctx, dir, options, func() error { return install.Ensure(ctx, os.Stderr) }, os.Stderr)
+	return lab.Start(ctx, dir, options, func(found string) error { return install.Ensure(ctx, found, os.Stderr) }, os.Stderr)
 }
 
 type runCommand struct {
@@ -35,6 +37,10 @@ type runCommand struct {
 }
 
 func (c runCommand) Run() error {
+	if kernel := install.Extended(); kernel != "" {
+		fmt.Fprintf(os.Stderr, "Using %s, which has your added packages.\n", kernel)
+		return process.Become(kernel, os.Args[1:])
+	}
 	ctx, stop := untilInterrupt()
 	defer stop()
 	return notebook.Run(ctx, c.Notebooks, c.Out, func() (notebook.Kernel, error) {

@@ -13,10 +13,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-// DefaultName is the kernel's name unless another is given.
-const DefaultName = "gpnb"
+	"github.com/gpnb/gpnotes/kernelspec/internal/specdir"
+)
 
 var validName = regexp.MustCompile(`^[a-z0-9_][a-z0-9._-]*$`)
 
@@ -35,11 +34,11 @@ type Options struct {
 // all who can read the folder can run it. Packages that were added to the kernel
 // before stay in it.
 func Install(ctx context.Context, o Options) (dir string, err error) {
-	name := strings.ToLower(cmp.Or(o.Name, DefaultName)) // as Jupyter compares them
+	name := strings.ToLower(cmp.Or(o.Name, specdir.DefaultName)) // as Jupyter compares them
 	if !validName.MatchString(name) {
 		return "", fmt.Errorf("%q cannot name a kernel: use letters, digits, '.', '_' and '-'", o.Name)
 	}
-	if dir, err = specDir(o.Prefix, name); err != nil {
+	if dir, err = specdir.Of(o.Prefix, name); err != nil {
 		return "", err
 	}
 	self, err := os.Executable()
@@ -68,17 +67,43 @@ func Install(ctx context.Context, o Options) (dir string, err error) {
 	return dir, write(dir, name, binary, added)
 }
 
-// Ensure installs the default kernel for this user. If that fails and one is
-// already there, it says so on log and leaves that one.
-func Ensure(ctx context.Context, log io.Writer) error {
+// Ensure sees to it that Jupyter has the default kernel. found is the folder in
+// which it has one now, if any. A kernel that someone installed for all is left
+// in charge, with its packages; the user's own is renewed, or kept if that fails.
+func Ensure(ctx context.Context, found string, log io.Writer) error {
+	own, _ := specdir.Of("", specdir.DefaultName) // Install reports the error
+	if installedIn(found) && !sameFile(found, own) {
+		fmt.Fprintf(log, "Using the shared kernel in %s.\n", found)
+		return nil
+	}
 	_, err := Install(ctx, Options{Log: log})
-	if dir, dirErr := specDir("", DefaultName); err != nil && dirErr == nil {
-		if _, statErr := os.Stat(binaryIn(dir)); statErr == nil {
-			fmt.Fprintf(log, "Keeping the kernel in %s, which could not be renewed: %v\n", dir, err)
-			return nil
-		}
+	if err != nil && installedIn(own) {
+		fmt.Fprintf(log, "Keeping the kernel in %s, which could not be renewed: %v\n", own, err)
+		return nil
 	}
 	return err
+}
+
+// Extended returns the binary of the user's default kernel if packages were added
+// to it and this program is not itself an installed kernel, and otherwise "".
+func Extended() string {
+	own, _ := specdir.Of("", specdir.DefaultName)
+	self, err := os.Executable()
+	if err != nil || len(readSpec(filepath.Dir(self)).Argv) > 0 || !installedIn(own) || len(readSpec(own).Metadata.Added.Packages) == 0 {
+		return ""
+	}
+	return binaryIn(own)
+}
+
+func installedIn(dir string) bool {
+	_, err := os.Stat(binaryIn(dir))
+	return dir != "" && err == nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // choose returns the packages that a kernel is to have.

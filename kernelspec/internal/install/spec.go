@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -32,28 +31,6 @@ type spec struct {
 type additions struct {
 	Packages []string `json:"with"`
 	BuiltBy  string   `json:"built_by"` // the hash of the binary that built it
-}
-
-// specDir follows jupyter_core.paths.
-func specDir(prefix, name string) (string, error) {
-	data := os.Getenv("JUPYTER_DATA_DIR")
-	home, err := os.UserHomeDir()
-	switch xdg := os.Getenv("XDG_DATA_HOME"); {
-	case prefix != "":
-		data = filepath.Join(prefix, "share", "jupyter")
-	case data != "":
-	case runtime.GOOS == "windows" && os.Getenv("APPDATA") != "":
-		data = filepath.Join(os.Getenv("APPDATA"), "jupyter")
-	case runtime.GOOS != "darwin" && xdg != "":
-		data = filepath.Join(xdg, "jupyter")
-	case err != nil:
-		return "", fmt.Errorf("finding your Jupyter folder: %w; give --prefix", err)
-	case runtime.GOOS == "darwin":
-		data = filepath.Join(home, "Library", "Jupyter")
-	default:
-		data = filepath.Join(home, ".local", "share", "jupyter")
-	}
-	return filepath.Abs(filepath.Join(data, "kernels", name))
 }
 
 func binaryIn(dir string) string {

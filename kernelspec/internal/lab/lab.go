@@ -3,26 +3,27 @@ package lab
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"syscall"
 
 	"github.com/gpnb/gpnotes/internal/atomicfile"
+	"github.com/gpnb/gpnotes/kernelspec/internal/process"
+	"github.com/gpnb/gpnotes/kernelspec/internal/specdir"
 	"github.com/gpnb/gpnotes/notebooks"
 )
 
 // Start finds or installs JupyterLab, puts the lessons that dir lacks into it,
-// calls register to register the kernel, and runs JupyterLab with jupyterArgs
-// added. Except on Windows, JupyterLab takes the place of this process.
-func Start(ctx context.Context, dir string, jupyterArgs []string, register func() error, log io.Writer) error {
+// calls register with the folder where it finds the kernel now, if any, and runs
+// JupyterLab with jupyterArgs added.
+// Except on Windows, JupyterLab takes the place of this process.
+func Start(ctx context.Context, dir string, jupyterArgs []string, register func(found string) error, log io.Writer) error {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return err
@@ -36,7 +37,7 @@ func Start(ctx context.Context, dir string, jupyterArgs []string, register func(
 		return fmt.Errorf("unpacking the lessons: %w", err)
 	}
 	fmt.Fprintf(log, "The lessons are in %s (%d files added, none overwritten).\n", dir, len(added))
-	if err := register(); err != nil {
+	if err := register(kernelFolder(ctx, jupyter)); err != nil {
 		return err
 	}
 	if err := trust(ctx, jupyter, added); err != nil {
@@ -48,7 +49,7 @@ func Start(ctx context.Context, dir string, jupyterArgs []string, register func(
 		args = append(args, "--allow-root") // as in a container, where there is no one else to be
 	}
 	fmt.Fprintln(log, "Starting JupyterLab. If no browser opens, follow the link below. Ctrl-C stops it.")
-	return become(jupyter, append(args, jupyterArgs...))
+	return process.Become(jupyter, append(args, jupyterArgs...))
 }
 
 // unpack copies to dir the files that it does not have, and returns their paths.
@@ -78,20 +79,28 @@ func trust(ctx context.Context, jupyter string, paths []string) error {
 	if len(lessons) == 0 {
 		return nil
 	}
-	jupyter, err := filepath.EvalSymlinks(jupyter) // pipx links to JupyterLab alone
-	if err != nil {
-		return err
-	}
-	return exec.CommandContext(ctx, filepath.Join(filepath.Dir(jupyter), "jupyter-trust"), lessons...).Run()
+	return exec.CommandContext(ctx, beside(jupyter, "jupyter-trust"), lessons...).Run()
 }
 
-// become hands the terminal, and so Ctrl-C, to a program.
-func become(program string, args []string) error {
-	if runtime.GOOS != "windows" {
-		return syscall.Exec(program, append([]string{program}, args...), os.Environ())
+// kernelFolder asks Jupyter where it finds the default kernel. It returns "" if
+// there is none, or no answer.
+func kernelFolder(ctx context.Context, jupyter string) string {
+	var list struct {
+		Kernelspecs map[string]struct {
+			Dir string `json:"resource_dir"`
+		}
 	}
-	signal.Ignore(os.Interrupt)
-	cmd := exec.Command(program, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	return cmd.Run()
+	out, err := exec.CommandContext(ctx, beside(jupyter, "jupyter-kernelspec"), "list", "--json").Output()
+	if err != nil || json.Unmarshal(out, &list) != nil {
+		return ""
+	}
+	return list.Kernelspecs[specdir.DefaultName].Dir
+}
+
+// beside returns the path of another program of JupyterLab's installation.
+func beside(jupyter, name string) string {
+	if target, err := filepath.EvalSymlinks(jupyter); err == nil { // pipx links to JupyterLab alone
+		jupyter = target
+	}
+	return filepath.Join(filepath.Dir(jupyter), name)
 }

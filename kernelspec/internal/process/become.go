@@ -1,0 +1,20 @@
+package process
+
+import (
+	"os"
+	"os/exec"
+	"os/signal"
+	"runtime"
+	"syscall"
+)
+
+// Become hands the terminal, and so Ctrl-C, to a program.
+func Become(program string, args []string) error {
+	if runtime.GOOS != "windows" {
+		return syscall.Exec(program, append([]string{program}, args...), os.Environ())
+	}
+	signal.Ignore(os.Interrupt)
+	cmd := exec.Command(program, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	return cmd.Run()
+}
