@@ -28,6 +28,9 @@ func Fit(d *table.Table, options ...Option) (*Mixture, error) {
 	return s.best, nil
 }
 
+// manyRows is where plain steps become too slow to take thousands of them.
+const manyRows = 5000
+
 // A fitter fits mixtures of any size and type to one table.
 type fitter struct {
 	*frame
@@ -69,6 +72,7 @@ type fitted struct {
 // compared with others, and not that far if it plainly cannot beat the BIC of a rival.
 func (f *fitter) fit(k int, t CovarianceType, final bool, rivalBIC float64) (*fitted, error) {
 	s, p := f.settings, em.Problem{Data: f.data, Shape: em.Shape(t), Floor: f.floor}
+	p.Leaps = f.data.Len() >= manyRows && f.prior == nil && !s.exactSteps
 	var state *em.Fit
 	var err error
 	if f.prior != nil {

@@ -65,6 +65,7 @@ type Problem struct {
 	Shape Shape
 	Floor []float64 // added to each variable's variance in every M step
 	Prior *Prior    // nil for maximum likelihood
+	Leaps bool      // whether late steps may extrapolate; only without a prior
 }
 
 // Component is one Gaussian of a mixture.

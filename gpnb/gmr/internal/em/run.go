@@ -28,7 +28,7 @@ func (p Problem) Converge(steps int) Stop {
 // Settle stops when a fit is good enough to be compared with others of another size or shape.
 func (p Problem) Settle() Stop { return Stop{Steps: 300, Gain: 1e-5 * float64(p.Data.Len())} }
 
-// A run is the working state of the steps. Nothing is allocated once they have begun.
+// A run is the working state of the steps. A plain step allocates nothing.
 type run struct {
 	Problem
 	components []Component
@@ -113,7 +113,11 @@ func (r *run) iterate(ctx context.Context, f *Fit, stop Stop) (*Fit, error) {
 		if len(f.Trace) > stop.Steps || f.Converged && !stop.Exact || stop.hopeless(f.Trace) {
 			break
 		}
-		r.maximise(false)
+		if !r.Leaps || len(f.Trace) <= plainSteps {
+			r.maximise(false)
+		} else if err := r.leap(); err != nil {
+			return nil, err
+		}
 	}
 	f.Components = r.components
 	f.Support, f.Collapsed = r.support()
