@@ -50,6 +50,8 @@ func findFault(got, want any, tolerance []float64) (fault string) {
 		return g.compare(w, tolerance)
 	case reflect.DeepEqual(got, want):
 		return ""
+	case got == false && want == true: // a blank and a wrong answer look alike
+		return "not so yet"
 	case got == nil || reflect.ValueOf(got).IsZero():
 		return blank
 	case reflect.TypeOf(got) != reflect.TypeOf(want):
@@ -164,8 +166,12 @@ func (b block) compare(want block, tolerance []float64) string {
 		}
 		fault = fmt.Sprintf("off in %d of %d numbers; at %s %s", len(wrong), len(b.values), place, fault)
 	}
+	// The tolerance was meant for the answer, and can be wide for a smaller number.
+	alike := func(g, slipped, w float64) bool {
+		return g == slipped || math.Abs(w) <= within || math.Abs(g-slipped) <= within*math.Abs(slipped/w)
+	}
 	for _, slip := range slips {
-		if slices.EqualFunc(b.values, want.values, func(g, w float64) bool { return agree(g, slip.of(w)) }) {
+		if slices.EqualFunc(b.values, want.values, func(g, w float64) bool { return agree(g, slip.of(w)) && alike(g, slip.of(w), w) }) {
 			return fault + "; " + slip.hint
 		}
 	}

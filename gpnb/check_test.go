@@ -42,6 +42,8 @@ func TestCheck(t *testing.T) {
 		{square.T(), square, nil, "✗ q: off in 2 of 4 numbers; at row 0, column 1 got 3, expected 2."},
 		{[]float64{1, math.NaN()}, []float64{1, 2}, nil, "✗ q: off in 1 of 2 numbers; at index 1 got NaN, expected 2."},
 		{[]float64{1, 2, 3, 4}, square, nil, "✗ q: got 4 numbers, expected a 2 × 2 matrix."},
+		{false, true, nil, "✗ q: not so yet."},
+		{0.0255, 0.121, []float64{0.03}, "✗ q: got 0.0255, expected 0.121."},
 		{"full", "tied", nil, "✗ q: got full, expected tied."},
 		{"2", 2, nil, "✗ q: got type string, expected int."},
 		{func() float64 { panic("unfinished") }, 2, nil, "✗ q: the code panicked: unfinished."},
