@@ -104,10 +104,15 @@ func shownBy(show func()) (texts []string) {
 	return texts
 }
 
-func TestShowGoesOnAfterAFailedFigure(t *testing.T) {
-	got := shownBy(func() { Show(1, nil, (*Figure)(nil), Plot(errors.New("no data")), "end") })
-	if !slices.Equal(got, []string{"1", "error: no data", "end"}) {
-		t.Errorf("%q", got)
+func TestShowStopsAtAFailedFigure(t *testing.T) {
+	cause := errors.New("no data")
+	var failure ShowError
+	got := shownBy(func() {
+		defer func() { failure, _ = recover().(ShowError) }()
+		Show(1, nil, (*Figure)(nil), Plot(cause), "end")
+	})
+	if !slices.Equal(got, []string{"1"}) || !errors.Is(failure, cause) {
+		t.Errorf("showed %q and failed with %v", got, failure.Err)
 	}
 }
 

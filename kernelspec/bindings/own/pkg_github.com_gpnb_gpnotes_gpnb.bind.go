@@ -53,11 +53,12 @@ func init() {
 			"Width":       reflect.ValueOf(p.Width),
 		},
 		Types: map[string]reflect.Type{
-			"Bundle": reflect.TypeOf((*p.Bundle)(nil)).Elem(),
-			"Figure": reflect.TypeOf((*p.Figure)(nil)).Elem(),
-			"Mark":   reflect.TypeOf((*p.Mark)(nil)).Elem(),
-			"Option": reflect.TypeOf((*p.Option)(nil)).Elem(),
-			"Slider": reflect.TypeOf((*p.Slider)(nil)).Elem(),
+			"Bundle":    reflect.TypeOf((*p.Bundle)(nil)).Elem(),
+			"Figure":    reflect.TypeOf((*p.Figure)(nil)).Elem(),
+			"Mark":      reflect.TypeOf((*p.Mark)(nil)).Elem(),
+			"Option":    reflect.TypeOf((*p.Option)(nil)).Elem(),
+			"ShowError": reflect.TypeOf((*p.ShowError)(nil)).Elem(),
+			"Slider":    reflect.TypeOf((*p.Slider)(nil)).Elem(),
 		},
 	})
 }

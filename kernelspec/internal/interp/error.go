@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gpnb/gpnotes/gpnb"
 	"github.com/gpnb/gpnotes/kernelspec/internal/lower"
 	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
 )
@@ -83,7 +84,8 @@ func (in *Interp) report(failure *machine.Failure) *Error {
 	}
 	name := Panic
 	if p, ok := errors.AsType[machine.Panic](failure.Cause); ok {
-		if _, returned := p.Value.(lower.ReturnedError); returned {
+		switch p.Value.(type) {
+		case lower.ReturnedError, gpnb.ShowError:
 			name = Failed
 		}
 	} else if errors.Is(failure.Cause, machine.ErrInterrupted) {
