@@ -30,8 +30,8 @@ func (n *Normal) LogDensity(x *table.Table) ([]float64, error) {
 	for i, name := range n.names {
 		for row, v := range x.View(name) {
 			if !condition.Finite(v) {
-				return nil, fmt.Errorf("gauss: %q is %v in row %d (counted from 0); "+
-					"drop that row, or take the Marginal of the other variables", name, v, row)
+				return nil, fmt.Errorf("gauss: %q is %v in row %d; "+
+					"drop that row, or take the Marginal of the other variables", name, v, row+1)
 			}
 			points.Set(i, row, v)
 		}

@@ -13,9 +13,9 @@ import (
 // mostDetailed is how many answers are shown with their intervals.
 const mostDetailed = 4
 
-// Table returns one row for each answer: its "weight", the variables that the
-// demands leave open, the check of each target as "predicted NAME" and "NAME sd",
-// and "data": "inside" or "outside".
+// Table returns one row for each answer: its "weight", the check of each target as
+// "predicted NAME" and "NAME sd", "data": "inside" or "outside", and then the
+// variables that the demands leave open.
 func (a *Answers) Table() *table.Table {
 	names, h := a.mixture.names, headings(a.mixture.Names())
 	columns := []table.Column{table.Numbers(h.unused("answer"), counting(a.Len())...)}
@@ -23,15 +23,16 @@ func (a *Answers) Table() *table.Table {
 		columns = append(columns, table.Numbers(heading, collect(a.answers, of)...))
 	}
 	add(h.unused("weight"), func(answer Answer) float64 { return answer.Weight })
-	for _, name := range condition.Take(names, condition.Rest(len(names), a.fixed)) {
-		add(name, func(answer Answer) float64 { return answer.Values[name] })
-	}
 	for _, name := range condition.Take(names, a.targets) {
 		add(h.unused("predicted "+name), func(answer Answer) float64 { return answer.Predicted[name] })
 		add(h.unused(name+" sd"), func(answer Answer) float64 { return answer.PredictedSD[name] })
 	}
 	outside := collect(a.answers, func(answer Answer) bool { return answer.Outside })
-	return table.New(append(columns, table.Labels(h.unused("data"), insideOrOutside(outside)...))...)
+	columns = append(columns, table.Labels(h.unused("data"), insideOrOutside(outside)...))
+	for _, name := range condition.Take(names, condition.Rest(len(names), a.fixed)) {
+		add(name, func(answer Answer) float64 { return answer.Values[name] })
+	}
+	return table.New(columns...)
 }
 
 // Details returns answer i with one row for each variable: its value, its 95%

@@ -9,6 +9,6 @@
 //
 // [New] takes a mixture as stated. [Fit] learns one from data, chooses its size
 // and covariance type, and reports everything in the data's own names and units.
-// Values never change after they are made, and goroutines may share them. Rows
-// and components are counted from 0.
+// Values never change after they are made, and goroutines may share them. Indices
+// of rows and components start at 0; a message about bad data calls the first row "row 1".
 package gmr

@@ -27,7 +27,7 @@ func TestWeightsFarFromTheData(t *testing.T) {
 		}
 	}
 	contains(t, errorOf(m.Given(gmr.Values{"x": 1e200})), "too far")
-	contains(t, errorOf(m.Predict(table.Of("x", 0, 1e200))), "row 1")
+	contains(t, errorOf(m.Predict(table.Of("x", 0, 1e200))), "row 2")
 }
 
 func TestConvergenceIsReal(t *testing.T) {

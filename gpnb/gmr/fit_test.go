@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gpnb/gpnotes/gpnb/gmr"
+	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -166,7 +167,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"at least 2 rows":            errorOf(gmr.Fit(d.Head(1))),
 		"no numeric column":          errorOf(gmr.Fit(lesson("iris").Select("species"))),
 		"no column varies":           errorOf(gmr.Fit(table.Of("x", 1, 1))),
-		`"x" is +Inf in row 1`:       errorOf(gmr.Fit(table.Of("x", 1, inf))),
+		`"x" is +Inf in row 2`:       errorOf(gmr.Fit(table.Of("x", 1, inf))),
 		`every value of "z"`:         errorOf(gmr.Fit(d.With("z", nan))),
 		"change its units":           errorOf(gmr.Fit(table.Of("x", 1e200, -1e200))),
 		"from 1 to 1000, not 0":      errorOf(gmr.Fit(d, gmr.Components(0))),
@@ -181,7 +182,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		`has "A", which the mixture`: errorOf(m.Predict(d.Rename("a", "A"), "y")),
 		"name the outputs":           errorOf(m.Predict(d)),
 		"no column to go on":         errorOf(m.Predict(d.Select("y"), "y")),
-		`"a" is -Inf in row 0`:       errorOf(m.Predict(d.With("a", -inf), "y")),
+		`"a" is -Inf in row 1`:       errorOf(m.Predict(d.With("a", -inf), "y")),
 		"has other values for it":    errorOf(must(m.Given(gmr.Values{"a": 0.2})).Predict(d, "y")),
 		"no longer a variable":       errorOf(must(m.Given(gmr.Values{"a": 0.2})).Solve(gmr.Equal("a", 1))),
 		`value of "a" is NaN`:        errorOf(m.Given(gmr.Values{"a": nan})),
@@ -261,4 +262,45 @@ func TestPrincipalComponentsOfFewRowsStillPredict(t *testing.T) {
 	if r2 := must(m.Predict(test, "fat")).R2("fat"); r2 < 0.7 {
 		t.Errorf("R² %v from %v", r2, m)
 	}
+}
+
+func TestClimbingStops(t *testing.T) {
+	m := randomMixture(rand.New(rand.NewPCG(1, 1)), 3, 4)
+	p := must(m.Predict(table.Of("a", 0), "b", "c"))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	defer progress.Watch(ctx, nil)()
+	for name, climb := range map[string]func(){
+		"Modes": func() { m.Modes() },
+		"Mode":  func() { p.Mode("b") },
+		"Solve": func() { must(m.Solve(gmr.Equal("a", 0))) },
+	} {
+		func() {
+			defer func() {
+				if err, _ := recover().(error); !errors.Is(err, context.Canceled) {
+					t.Errorf("%s ended with %v", name, err)
+				}
+			}()
+			climb()
+		}()
+	}
+}
+
+// Plain steps, which Steps keeps to, are the reference.
+func TestLeapsConvergeSoonerOnManyRows(t *testing.T) {
+	d := must(gmr.New([]string{"x"}, component(0.6, list(0), 1), component(0.4, list(1.2), 2))).Sample(5000)
+	start := gmr.StartAt(component(0.3, list(-1), 1), component(0.4, list(0), 1), component(0.3, list(1), 1))
+	m := must(gmr.Fit(d, start))
+	trace := m.Trace()
+	plain := must(gmr.Fit(d, start, gmr.Steps(4*len(trace))))
+	if !m.Converged() || m.LogLikelihood() <= plain.LogLikelihood() {
+		t.Errorf("%v after %d steps, and plain steps reach %v", m.LogLikelihood(), len(trace), plain.LogLikelihood())
+	}
+	for i, before := range trace[:len(trace)-1] {
+		if trace[i+1] < before-1e-4 {
+			t.Errorf("the likelihood falls from %v to %v at step %d", before, trace[i+1], i+1)
+		}
+	}
+	near(t, "likelihood", 1e-6, list(likelihood(m, d)), m.LogLikelihood())
+	near(t, "replay", 1e-9, flat(must(m.After(len(trace))).Components()), flat(m.Components())...)
 }

@@ -1,6 +1,8 @@
 package gmr
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -10,6 +12,7 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/gmr/internal/peaks"
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
+	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -171,7 +174,8 @@ func (p *Prediction) Mode(output string) []float64 {
 	defer p.mu.Unlock()
 	if p.modes.Rows == 0 {
 		modes := linalg.NewMatrix(len(p.outputs), p.query.n)
-		p.modes = sure(modes, p.query.each(p.outputs, func(r *regression) (func(*batch), error) { return highest(r, modes) }))
+		err := p.query.each(p.outputs, func(r *regression) (func(*batch), error) { return highest(r, modes) })
+		p.modes = sure(modes, cmp.Or(err, context.Cause(progress.Context())))
 	}
 	return slices.Clone(p.modes.Row(i))
 }
@@ -186,7 +190,7 @@ func highest(r *regression, modes linalg.Matrix) (func(*batch), error) {
 		}
 	}
 	return func(b *batch) {
-		land := peaks.New(hills(shapes), nil)
+		land := peaks.New(progress.Context(), hills(shapes), nil)
 		count := len(land.Hills)
 		heights := b.scratch.Matrix(count, b.len())
 		for k, h := range land.Hills {

@@ -57,7 +57,7 @@ func (m *Mixture) queryOf(columns [][]float64, inputs []int, n int) (*query, err
 
 func checkNoInf(name string, column []float64) error {
 	if row := slices.IndexFunc(column, func(v float64) bool { return math.IsInf(v, 0) }); row >= 0 {
-		return fmt.Errorf("gmr: %q is %v in row %d (counted from 0); correct it, drop the row, or make it missing (NaN)", name, column[row], row)
+		return fmt.Errorf("gmr: %q is %v in row %d; correct it, drop the row, or make it missing (NaN)", name, column[row], row+1)
 	}
 	return nil
 }
@@ -151,7 +151,7 @@ func (q *query) eachBatch(a, b, rows []int, n int, v visitor) error {
 		b.evaluate()
 		if !condition.Finite(linalg.Sum(b.logDensity)) {
 			j := max(0, slices.IndexFunc(b.logDensity, func(v float64) bool { return !condition.Finite(v) }))
-			return fmt.Errorf("gmr: row %d (counted from 0) is too far from every component for its density to be computed", b.row(j))
+			return fmt.Errorf("gmr: row %d is too far from every component for its density to be computed", b.row(j)+1)
 		}
 		visit(b)
 		return nil

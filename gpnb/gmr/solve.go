@@ -2,6 +2,7 @@ package gmr
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -40,7 +41,7 @@ func (m *Mixture) Solve(demands ...Demand) (*Answers, error) {
 	case len(r.free) == 0:
 		return nil, errors.New("gmr: the demands fix every variable, so nothing is left to solve for; Predict checks a recipe")
 	}
-	solutions, err := r.solve(m.parts)
+	solutions, err := r.solve(progress.Context(), m.parts)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ type member struct {
 }
 
 // solve returns the peaks of the mixture within the region, heaviest first.
-func (r *region) solve(parts []part) ([]solution, error) {
+func (r *region) solve(ctx context.Context, parts []part) ([]solution, error) {
 	if len(r.axes) == 0 {
 		return []solution{{weight: 1}}, nil
 	}
@@ -117,10 +118,10 @@ func (r *region) solve(parts []part) ([]solution, error) {
 		return nil, err
 	}
 	members, logWeights := make([]member, len(parts)), make([]float64, len(parts))
-	if err := parallel.Try(progress.Context(), len(parts), 100*len(r.slabs)*len(r.axes)*len(r.axes), func(k int) error {
+	if err := parallel.Try(ctx, len(parts), 100*len(r.slabs)*len(r.axes)*len(r.axes), func(k int) error {
 		p := parts[k]
 		white := polytope.Whiten(r.slabs, p.mean, func(v []float64) { copy(v, p.toWhite(v)) })
-		within, err := polytope.Restrict(progress.Context(), len(p.mean), white)
+		within, err := polytope.Restrict(ctx, len(p.mean), white)
 		members[k], logWeights[k] = member{p, within}, p.logWeight+within.LogMass
 		return err
 	}); err != nil {
@@ -134,7 +135,7 @@ func (r *region) solve(parts []part) ([]solution, error) {
 		}
 	}
 	var solutions []solution
-	land := peaks.New(hills(parts), r.slabs)
+	land := peaks.New(ctx, hills(parts), r.slabs)
 	for _, peak := range land.FromTops(weighty) {
 		s := solution{peak: peak, members: condition.Take(members, peak.Hills)}
 		for _, m := range s.members {
@@ -142,10 +143,13 @@ func (r *region) solve(parts []part) ([]solution, error) {
 		}
 		solutions = append(solutions, s)
 	}
-	if solutions == nil {
+	solutions = distinct(solutions, land)
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	} else if solutions == nil {
 		return nil, errors.New("gmr: the demands are too far from every component for an answer to be computed")
 	}
-	return distinct(solutions, land), nil
+	return solutions, nil
 }
 
 // distinct sorts solutions, heaviest first. A ripple on the flank of a far

@@ -1,6 +1,7 @@
 package gmr
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
+	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -65,10 +67,11 @@ type Mode struct {
 // those of components that nowhere reach 10⁻¹² of the highest density.
 func (m *Mixture) Modes() []Mode {
 	var modes []Mode
-	for _, p := range peaks.New(hills(m.parts), nil).All(12 * math.Ln10) {
+	ctx := progress.Context()
+	for _, p := range peaks.New(ctx, hills(m.parts), nil).All(12 * math.Ln10) {
 		modes = append(modes, Mode{p.Point, math.Exp(p.LogDensity), p.LogDensity})
 	}
-	return modes
+	return sure(modes, context.Cause(ctx))
 }
 
 func hills(parts []part) []peaks.Hill {

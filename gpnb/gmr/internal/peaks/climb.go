@@ -18,7 +18,7 @@ func (l *Landscape) climb(x []float64) (height float64) {
 	nudged := false
 	for range steps {
 		height = l.survey(x)
-		if !l.linearise() || !l.step(l.next, x, l.metric) {
+		if l.ctx.Err() != nil || !l.linearise() || !l.step(l.next, x, l.metric) {
 			return height
 		}
 		concave := l.curve()

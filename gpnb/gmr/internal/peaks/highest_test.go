@@ -25,7 +25,7 @@ func TestHighestIsTheFirstOfAll(t *testing.T) {
 			}
 			hills[k] = h
 		}
-		land := New(hills, nil)
+		land := New(t.Context(), hills, nil)
 		if want, got := land.All(1000)[0].Point, land.Highest(); !floats.EqualApprox(got, want, 1e-7) {
 			t.Errorf("trial %d: the highest peak is at %v, want %v", trial, got, want)
 		}
@@ -37,7 +37,7 @@ func TestALowSpikeCanMakeTheHighestPeak(t *testing.T) {
 		return Hill{LogHeight: math.Log(height), Mean: []float64{mean}, Whitener: linalg.FromRows([]float64{1 / sd})}
 	}
 	// The density is 1 at 0, and about exp(−0.125) + 0.2 = 1.08 at 0.5.
-	if got := New([]Hill{hill(1, 0, 1), hill(0.2, 0.5, 0.001)}, nil).Highest()[0]; math.Abs(got-0.5) > 1e-4 {
+	if got := New(t.Context(), []Hill{hill(1, 0, 1), hill(0.2, 0.5, 0.001)}, nil).Highest()[0]; math.Abs(got-0.5) > 1e-4 {
 		t.Errorf("the highest peak is at %v, want 0.5", got)
 	}
 }

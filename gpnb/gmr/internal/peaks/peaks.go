@@ -29,6 +29,7 @@ type Peak struct {
 type Landscape struct {
 	Hills []Hill
 
+	ctx        context.Context
 	slabs      []polytope.Slab
 	precisions []linalg.Matrix
 	pulls      linalg.Matrix // Λₖ(μₖ − x) for each hill, at the point last surveyed
@@ -41,9 +42,10 @@ type Landscape struct {
 }
 
 // New returns the landscape of some hills within slabs, which must have a point in common.
-func New(hills []Hill, slabs []polytope.Slab) *Landscape {
+// Once ctx ends, its searches return at once with results that mean nothing.
+func New(ctx context.Context, hills []Hill, slabs []polytope.Slab) *Landscape {
 	k, d := len(hills), len(hills[0].Mean)
-	l := &Landscape{Hills: hills, slabs: slabs, pulls: linalg.NewMatrix(k, d), shares: make([]float64, k),
+	l := &Landscape{Hills: hills, ctx: ctx, slabs: slabs, pulls: linalg.NewMatrix(k, d), shares: make([]float64, k),
 		metric: linalg.NewMatrix(d, d), curvature: linalg.NewMatrix(d, d),
 		gradient: make([]float64, d), away: make([]float64, d), next: make([]float64, d), trial: make([]float64, d),
 		start: make([]float64, d), best: make([]float64, d)}
@@ -167,6 +169,9 @@ func (l *Landscape) blend(j, k int) (x []float64, ok bool) {
 	if j == k && l.slabs == nil {
 		return x, true
 	}
+	if l.ctx.Err() != nil {
+		return x, false
+	}
 	l.descent(j, x)
 	l.descent(k, x)
 	clear(l.shares)
@@ -195,7 +200,7 @@ func (l *Landscape) climbFrom(peaks []Peak, x []float64) ([]Peak, int) {
 func (l *Landscape) Parted(a, b Peak, depth float64) bool {
 	lower := min(a.LogDensity, b.LogDensity)
 	rounding := 1e-11 * (1 + math.Abs(lower))
-	for near := 0.5; near > 1e-6; near *= 0.7 {
+	for near := 0.5; near > 1e-6 && l.ctx.Err() == nil; near *= 0.7 {
 		for _, t := range [...]float64{near, 1 - near} {
 			for i, v := range a.Point {
 				l.trial[i] = v + t*(b.Point[i]-v)
