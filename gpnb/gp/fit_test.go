@@ -2,6 +2,7 @@ package gp_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -224,5 +225,17 @@ func TestColumnNamesStayApartAndStayText(t *testing.T) {
 		if strings.Contains(page, "<b>") || !strings.Contains(page, "&lt;b&gt;") {
 			t.Errorf("the name <b> is not shown as text in %s", page)
 		}
+	}
+}
+
+// With copied rows, the exact likelihood is highest at lengths too short for a few inducing points.
+func TestInducingPointsKeepWhatTheyCanFollow(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 1))
+	d := table.Grid("x", 0, 10, 120).Derive("z", func(table.Row) float64 { return rng.Float64() })
+	d = d.Derive("y", func(r table.Row) float64 { return math.Sin(r.Num("x")) + r.Num("z") + 0.1*rng.NormFloat64() })
+	d, _ = d.Append(d).Append(d).Split(0.25)
+	model := must(gp.Fit(d, "y", gp.Inducing(30), gp.Restarts(2)))
+	if noise := model.Value("noise"); math.Abs(noise-0.1) > 0.02 {
+		t.Errorf("the noise is %v, not 0.1", noise)
 	}
 }

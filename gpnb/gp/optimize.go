@@ -112,10 +112,14 @@ func (p *Process) optimize(task *progress.Task, vars []variable, s *settings) (*
 		if err != nil {
 			return nil, err
 		}
-		// The sample cannot show detail finer than its own spacing, so a rough start goes on too.
-		if starts = append(starts[:stated:stated], climbs[0].end); !p.inducing.wanted() {
-			starts = append(starts, sp.guesses(2, n, p.data, s.seed)[1])
+		// The sample cannot show detail finer than its own spacing, so a rough start goes on
+		// too. But what it does show may be too fine for inducing points: they get the smooth one.
+		smoothAndRough := sp.guesses(2, n, p.data, s.seed)
+		second := smoothAndRough[1]
+		if p.inducing.wanted() {
+			second = smoothAndRough[0]
 		}
+		starts = append(starts[:stated:stated], climbs[0].end, second)
 	}
 	var climbs []climb
 	var post inference
