@@ -147,6 +147,7 @@ func (s *subject) regressionCurve(pred *gmr.Prediction, l layout, name string) *
 	p.Add(chart.Line{X: l.x, Y: pick(pred.Mean(name), l.order)}, s.style(style), cmp.Or(s.label, "mean"))
 	if s.level > 0 {
 		low, high := pred.Quantile(name, 0.5-s.level/2), pred.Quantile(name, 0.5+s.level/2)
+		style.Opacity = observationOpacity
 		p.Add(chart.Band{X: l.x, Low: pick(low, l.order), High: pick(high, l.order)}, s.tint(style), s.percent()+" of new observations")
 	}
 	if len(pred.Mixture().Components()) > 1 && s.label == "" {

@@ -227,6 +227,9 @@ func (s *subject) drawCurves(p *gp.Process, d *domain) (chart.Chart, error) {
 	return chart.Grid(panelsAcross(len(panels)), panels...), nil
 }
 
+// observationOpacity is the pale shade of a band for new observations, whatever the model.
+const observationOpacity = 0.09
+
 // addPrediction draws the mean and bands over x, which is in the order of the rows given.
 func (s *subject) addPrediction(p *chart.Panel, x []float64, rows []int, pred *gp.Prediction) {
 	style := chart.Style{Series: 1}
@@ -242,7 +245,7 @@ func (s *subject) addPrediction(p *chart.Panel, x []float64, rows []int, pred *g
 	low, high := pred.Band(s.level)
 	band := chart.Band{X: x, Low: pick(low, rows), High: pick(high, rows)}
 	if noisy {
-		band.Inside = 0.09
+		band.Inside = observationOpacity
 	}
 	p.Add(band, s.tint(style), s.percent()+" of "+of)
 	if noisy {
