@@ -13,6 +13,7 @@ import (
 
 	"github.com/gpnb/gpnotes/gpnb/cov"
 	"github.com/gpnb/gpnotes/gpnb/internal/chart"
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -21,13 +22,11 @@ const curvePoints, mapPoints = 301, 61
 
 func evenly(from, to float64, n int) []float64 { return floats.Span(make([]float64, n), from, to) }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 // bounds returns the least and the greatest finite value, or +Inf and −Inf if there is none.
 func bounds(values []float64) (low, high float64) {
 	low, high = math.Inf(1), math.Inf(-1)
 	for _, v := range values {
-		if (v < low || v > high) && finite(v) {
+		if (v < low || v > high) && condition.Finite(v) {
 			low, high = min(low, v), max(high, v)
 		}
 	}
@@ -36,7 +35,7 @@ func bounds(values []float64) (low, high float64) {
 
 // distinct returns the finite values in rising order, each once.
 func distinct(values []float64) []float64 {
-	values = slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) })
+	values = slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !condition.Finite(v) })
 	slices.Sort(values)
 	return slices.Compact(values)
 }
@@ -51,7 +50,7 @@ func (s *subject) span(i, axes, n int) ([]float64, error) {
 		return nil, fmt.Errorf("the range needs %d numbers, from and to for each axis, not %d", 2*axes, len(s.ends))
 	}
 	from, to := min(s.ends[2*i], s.ends[2*i+1]), max(s.ends[2*i], s.ends[2*i+1])
-	if !finite(to-from) || from == to {
+	if !condition.Finite(to-from) || from == to {
 		return nil, fmt.Errorf("the range from %v to %v is empty or not finite", s.ends[2*i], s.ends[2*i+1])
 	}
 	return evenly(from, to, n), nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gpnb/gpnotes/gpnb/gmr"
 	"github.com/gpnb/gpnotes/gpnb/internal/chart"
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 )
 
 // maxAnswers is as many as there are colours that are easy to tell apart.
@@ -130,7 +131,7 @@ func (s *subject) drawSelection(sel *gmr.Selection) chart.Chart {
 			chosen.X, chosen.Y = append(chosen.X, k), append(chosen.Y, c.Score)
 		}
 		switch {
-		case !finite(c.Score):
+		case !condition.Finite(c.Score):
 			skipped++
 		case c.Collapsed:
 			collapsed.X, collapsed.Y = append(collapsed.X, k), append(collapsed.Y, c.Score)
@@ -213,7 +214,7 @@ func (s *subject) drawConditionalMap(c conditionalMap) (chart.Chart, error) {
 
 // upperQuantile returns the value below which a share of the finite values lie, or 0 if there are none.
 func upperQuantile(values []float64, share float64) float64 {
-	sorted := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) })
+	sorted := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !condition.Finite(v) })
 	if slices.Sort(sorted); len(sorted) == 0 {
 		return 0
 	}

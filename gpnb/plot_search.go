@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/chart"
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/search"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -100,7 +101,7 @@ func (s *subject) drawScoreCurves(next *search.Suggestion, d *domain) (chart.Cha
 			if err != nil {
 				return c, err
 			}
-			if best := next.Best(); finite(best) && len(next.Outputs()) == 1 {
+			if best := next.Best(); condition.Finite(best) && len(next.Outputs()) == 1 {
 				curves.Panels()[0].Add(chart.Rule{From: best, To: best}, guideStyle, "best so far")
 			}
 			c = above(curves, c)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/chart"
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -156,11 +157,7 @@ func pick(values []float64, rows []int) []float64 {
 	if rows == nil {
 		return values
 	}
-	picked := make([]float64, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
+	return condition.Take(values, rows)
 }
 
 func (s *subject) addGroups(p *chart.Panel, x, y []float64, groups []group) {

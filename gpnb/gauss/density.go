@@ -2,6 +2,7 @@ package gauss
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -14,6 +15,9 @@ import (
 // a column for every variable. A distribution whose covariance is singular has
 // no density, and the error names a variable to leave out.
 func (n *Normal) LogDensity(x *table.Table) ([]float64, error) {
+	if x == nil {
+		return nil, errors.New("gauss: the table is nil")
+	}
 	if err := x.Check(n.names...); err != nil {
 		return nil, fmt.Errorf("gauss: %w", err)
 	}

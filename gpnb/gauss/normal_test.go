@@ -117,6 +117,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		`"c" cannot be 8`:        fails(sum().Given(gauss.Values{"c": 8})),
 		`value of "a" is NaN`:    fails(sum().Given(gauss.Values{"a": math.NaN()})),
 		"there is no density":    fails(sum().LogDensity(sum().Sample(1))),
+		"the table is nil":       fails(sum().LogDensity(nil)),
 		`"a" is NaN in row 2`:    fails(must(sum().Marginal("a")).LogDensity(table.Of("a", 0, math.NaN()))),
 		"every variable is give": fails(must(sum().Marginal("a")).Given(gauss.Values{"a": 1})),
 	} {

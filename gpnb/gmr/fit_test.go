@@ -304,3 +304,7 @@ func TestLeapsConvergeSoonerOnManyRows(t *testing.T) {
 	near(t, "likelihood", 1e-6, list(likelihood(m, d)), m.LogLikelihood())
 	near(t, "replay", 1e-9, flat(must(m.After(len(trace))).Components()), flat(m.Components())...)
 }
+
+func TestUnrelatedColumnsAreNoted(t *testing.T) {
+	contains(t, must(gmr.Fit(table.Of("x", 1, 2, 3, 4).With("y", 1, -1, -1, 1))), "treats the columns as unrelated")
+}

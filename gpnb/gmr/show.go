@@ -86,6 +86,9 @@ func (m *Mixture) Notes() []string {
 	if off := len(f.state.Components) - f.active(); off > 0 {
 		add("Switched off, as the data does not need them: %d of %d components.", off, len(f.state.Components))
 	}
+	if t := m.CovarianceType(); len(m.parts) == 1 && len(m.names) > 1 && (t == Diagonal || t == Spherical) {
+		add("One %v component treats the columns as unrelated, so every prediction is the column's mean. Covariance(Full) fits their correlations.", t)
+	}
 	if f.ridged {
 		add("Some components fitted their few rows too closely, so the variance floor was raised and the choice made again.")
 	}

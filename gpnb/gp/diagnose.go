@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 )
@@ -23,7 +24,7 @@ func explainPivot(err error) error {
 	switch {
 	case !ok:
 		return err
-	case !finite(pivot.Value):
+	case !condition.Finite(pivot.Value):
 		return fmt.Errorf("the kernel is not finite at row %d: check its parameters and the size of the inputs", pivot.Index+1)
 	}
 	return fmt.Errorf("the kernel's matrix is not positive semi-definite from row %d on: "+

@@ -138,3 +138,14 @@ func TestEdgesThatAreNoErrors(t *testing.T) {
 	y[0], post.Data().Y[0] = 9, 9
 	near(t, "the value kept", post.Data().Y[0], 1, 0)
 }
+
+func TestNoiseCovOfNothingIsAnError(t *testing.T) {
+	for _, obs := range []gp.Observations{
+		gp.Observe(xs(), nil).NoiseCov(&mat.SymDense{}),
+		gp.Observe(xs(1), []float64{1}).NoiseCov((*mat.SymDense)(nil)),
+	} {
+		if _, err := gp.New(cov.SE(1)).Given(obs); err == nil {
+			t.Errorf("no error from %v", obs)
+		}
+	}
+}

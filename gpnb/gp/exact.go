@@ -95,7 +95,7 @@ func (e *exact) solveSomehow(ctx context.Context, m *model, d *data) (err error)
 			}
 		}
 	}
-	if err == nil && !finite(linalg.Dot(e.seen.Z, e.seen.Z)) {
+	if err == nil && !condition.Finite(linalg.Dot(e.seen.Z, e.seen.Z)) {
 		return errors.New("the values are too large for the kernel's variance: rescale them, or Scale the kernel")
 	}
 	return explainPivot(err)

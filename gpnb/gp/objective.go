@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/optim"
 )
@@ -74,9 +75,9 @@ func (v *variable) logPrior(value float64) (density, slope float64) {
 	density = v.prior(value)
 	above, below := v.prior(value+h), v.prior(value-h)
 	switch { // one side may lie outside the prior's support
-	case !finite(above):
+	case !condition.Finite(above):
 		return density, (density - below) / h
-	case !finite(below):
+	case !condition.Finite(below):
 		return density, (above - density) / h
 	}
 	return density, (above - below) / (2 * h)

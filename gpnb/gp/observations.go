@@ -68,7 +68,7 @@ func checkSDs(sd []float64, rows int) error {
 		return fmt.Errorf("there are %d noise sds for %d rows: give one, or one each", len(sd), rows)
 	}
 	for i, v := range sd {
-		if !finite(v*v) || v < 0 {
+		if !condition.Finite(v*v) || v < 0 {
 			where := ""
 			if len(sd) > 1 {
 				where = fmt.Sprintf(" of row %d", i+1)
@@ -89,7 +89,7 @@ func (o Observations) NoisePrecision(beta float64) Observations {
 
 // NoiseCov returns o with noise of the known covariance n between its rows.
 func (o Observations) NoiseCov(n mat.Symmetric) Observations {
-	if n == nil || n.SymmetricDim() != len(o.y) {
+	if dense, ok := n.(*mat.SymDense); n == nil || ok && dense == nil || n.SymmetricDim() != len(o.y) {
 		o.noise = statedNoise{err: fmt.Errorf("the noise covariance must be %d × %[1]d, with a row for each observation", len(o.y))}
 		return o
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gpnb/gpnotes/gpnb/cov"
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -105,7 +105,7 @@ func Mean(f func(x []float64) float64) Option {
 func ConstantMean(c float64) Option {
 	return Option{"ConstantMean", forNew | forFit, func(s *settings) error {
 		s.mean = &mean{constant: c}
-		return unless(finite(c), "the mean is %g", c)
+		return unless(condition.Finite(c), "the mean is %g", c)
 	}}
 }
 
@@ -257,5 +257,3 @@ func Context(ctx context.Context) FitOption {
 		return unless(ctx != nil, "the context is nil")
 	}}
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

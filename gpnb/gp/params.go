@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
@@ -112,7 +113,7 @@ func (p *Process) Gradient() (_ Values, err error) {
 	grad, named := make([]float64, len(params)), make(Values, len(params))
 	p.model.gradient(grad, p.data, s)
 	for i, v := range params {
-		if named[v.Name] = grad[i]; !finite(grad[i]) {
+		if named[v.Name] = grad[i]; !condition.Finite(grad[i]) {
 			return nil, fmt.Errorf("the derivative by %q is %g at the value %g", v.Name, grad[i], v.Value)
 		}
 	}
@@ -174,7 +175,7 @@ func admits(p gram.Param, value float64) error {
 	mayBeLeast := p.Role == correlation || p.Power > 0 && p.Role != gram.Period && p.Role != gram.Shape && p.Role != gram.Positive
 	switch {
 	case value > least && value <= most || value == least && mayBeLeast:
-		return unless(finite(p.Raised()), "%q cannot be as extreme as %g", p.Name, value)
+		return unless(condition.Finite(p.Raised()), "%q cannot be as extreme as %g", p.Name, value)
 	case least == 0:
 		return fmt.Errorf("%q must be positive, but is %g", p.Name, value)
 	}

@@ -42,8 +42,11 @@ func ConfidenceBound(kappa float64) Acquisition {
 	return Custom(name, func(mean, sd, _ float64) float64 { return mean + kappa*sd })
 }
 
-// Custom is an acquisition function of your own, in which more is better.
+// Custom is an acquisition function of your own, in which more is better. It panics if value is nil.
 func Custom(name string, value func(mean, sd, best float64) float64) Acquisition {
+	if value == nil {
+		panic(fmt.Sprintf("search: the acquisition function %q is nil", name))
+	}
 	return Acquisition{name: name, rank: value}
 }
 

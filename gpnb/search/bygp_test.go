@@ -184,10 +184,12 @@ func TestAtRandomCoversEveryInput(t *testing.T) {
 func TestErrors(t *testing.T) {
 	model, goal := posterior(1, 1), search.Maximize("f")
 	failure := func(_ *search.Suggestion, err error) error { return err }
+	var none context.Context
 	nan := search.Custom("broken", func(_, _, _ float64) float64 { return math.NaN() })
 	for want, err := range map[string]error{
 		"AtRandom suggests":     failure(search.ByGP(gp.New(cov.SE(1)), goal)),
 		`predicts ["f"]`:        failure(search.ByGP(model, search.Maximize("y"))),
+		"the context is nil":    failure(search.ByGP(model, goal, search.Context(none))),
 		"state a goal":          failure(search.ByGP(model, search.Goal{})),
 		"the lower first":       failure(search.ByGP(model, goal, search.Bounds("x", 2, 1))),
 		`the inputs are ["x"]`:  failure(search.ByGP(model, goal, search.Bounds("z", 1, 2))),

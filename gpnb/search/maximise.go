@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/optim"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -37,7 +38,7 @@ func (sp *space) maximise(ctx context.Context, b belief, tried *table.Table, ran
 	// The climb's tolerances are absolute, and a confidence bound has the output's units.
 	order := bestFirst(ranks)
 	origin, scale := ranks[order[0]], ranks[order[0]]-ranks[order[len(order)/10]]
-	if !finite(scale) || scale == 0 {
+	if !condition.Finite(scale) || scale == 0 {
 		scale = 1
 	}
 	for _, start := range apart(pool, order) {

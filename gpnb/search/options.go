@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -79,7 +80,7 @@ func Fix(input string, value float64) Option { return Bounds(input, value, value
 func SumTo(total float64, inputs ...string) Option {
 	b := blend{slices.Clone(inputs), total}
 	return Option{func(s *settings) error {
-		if !finite(total) || len(b.names) < 2 {
+		if !condition.Finite(total) || len(b.names) < 2 {
 			return fmt.Errorf("SumTo needs a finite total and two inputs or more; got %v", b)
 		}
 		for i, name := range b.names {
@@ -138,7 +139,9 @@ func Seed(seed uint64) Option {
 // Context stops the search when ctx ends.
 func Context(ctx context.Context) Option {
 	return Option{func(s *settings) error {
-		s.ctx = ctx
+		if s.ctx = ctx; ctx == nil {
+			return errors.New("the context is nil")
+		}
 		return nil
 	}}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -77,7 +78,7 @@ func (sp *space) openCandidates(tried *table.Table, s *settings) error {
 	var incomplete, beyond, repeated int
 	for i, key := range sp.keys(sp.candidates) {
 		switch row := sp.candidates.Row(i); {
-		case slices.ContainsFunc(columns, func(column []float64) bool { return !finite(column[i]) }):
+		case slices.ContainsFunc(columns, func(column []float64) bool { return !condition.Finite(column[i]) }):
 			incomplete++
 		case slices.ContainsFunc(s.bounded, func(name string) bool { return !s.bounds[name].holds(row.Num(name)) }),
 			slices.ContainsFunc(s.blends, func(b blend) bool { return !b.holds(row) }):
@@ -227,5 +228,3 @@ func rangeOf(values []float64) interval {
 	}
 	return r
 }
-
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -23,6 +23,9 @@ type Checked struct {
 // Gaussian over the named variables. Semi-definite covariances pass.
 func Check(names []string, mean []float64, cov mat.Symmetric) (Checked, error) {
 	n := len(names)
+	if n == 0 {
+		return Checked{}, errors.New("a covariance needs at least one variable")
+	}
 	if len(mean) != n {
 		return Checked{}, fmt.Errorf("the mean has %d values for %d variables", len(mean), n)
 	}
