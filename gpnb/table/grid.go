@@ -3,6 +3,8 @@ package table
 import (
 	"fmt"
 	"math"
+
+	"github.com/gpnb/gpnotes/internal/memory"
 )
 
 // Grid returns a table of n evenly spaced values, both ends included; if n is 1 the value is from.
@@ -11,6 +13,7 @@ func Grid(name string, from, to float64, n int) *Table {
 	if span := to - from; n < 1 || math.IsNaN(span) || math.IsInf(span, 0) {
 		panic(fmt.Errorf("table: a grid of %q needs finite ends and at least one point; got %d points from %g to %g", name, n, from, to))
 	}
+	mustFit(float64(n), 1)
 	values := make([]float64, n)
 	for i := range values {
 		values[i] = from + (to-from)*float64(i)/float64(max(n-1, 1))
@@ -24,10 +27,18 @@ func Grid(name string, from, to float64, n int) *Table {
 // Cross pairs every row of t with every row of u, which makes a grid over several inputs.
 // The rows of u vary fastest. It panics if the tables share a name.
 func (t *Table) Cross(u *Table) *Table {
+	mustFit(float64(t.Len())*float64(u.Len()), len(t.columns)+len(u.columns)+2) // with the two lists of rows
 	n := t.Len() * u.Len()
 	slow, fast := make([]int, n), make([]int, n)
 	for i := range n {
 		slow[i], fast[i] = i/u.Len(), i%u.Len()
 	}
 	return New(append(t.Rows(slow...).columns, u.Rows(fast...).columns...)...)
+}
+
+// mustFit panics, which a notebook survives, where the runtime would end the program.
+func mustFit(rows float64, columns int) {
+	if err := memory.Check(rows * float64(columns)); err != nil {
+		panic(fmt.Errorf("table: a grid of %.3g rows %w; use fewer points", rows, err))
+	}
 }
