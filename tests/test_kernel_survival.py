@@ -88,3 +88,11 @@ def test_a_hidden_package_is_named_and_can_be_restored(kernel):
     ok(kernel, "strings := 1")
     assert re.search("hide|hidden", failure(kernel, 'strings.ToUpper("a")')["evalue"])
     assert ok(kernel, 'import "strings"\nfmt.Print(strings.ToUpper("a"))').stream() == "A"
+
+
+def test_a_program_with_flags_runs_twice(kernel):
+    program = """package main
+import ("flag"; "fmt")
+var n = flag.Int("n", 3, "")
+func main() { flag.Parse(); fmt.Print(*n) }"""
+    assert [ok(kernel, program).stream() for _ in range(2)] == ["3", "3"]

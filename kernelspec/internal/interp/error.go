@@ -74,6 +74,9 @@ func syntaxError(cell Cell, err error) *Error {
 	if list[0].Pos.Offset >= len(cell.Code) { // the parser met the brace that is put after the cell
 		message = "the cell ends too soon; is a bracket or an operand missing?"
 	}
+	if message == "expected 1 expression" {
+		message += "; to show several values, write fmt.Println(a, b)"
+	}
 	return newError(CompileError, "syntax error: "+message, cell.quote(list[0].Pos.Offset, "", true)...)
 }
 

@@ -42,6 +42,9 @@ func (c *checker) explain(u unit, problem types.Error) string {
 	}
 	for _, d := range u.decls {
 		for n := range ast.Preorder(d) {
+			if call, ok := n.(*ast.CallExpr); ok && call.Pos() == problem.Pos && c.hidesBuiltin(call.Fun) {
+				return fmt.Sprintf("%s; a cell's %s hides the built-in one until %%reset, so give it another name", problem.Msg, call.Fun)
+			}
 			e, ok := n.(*ast.SelectorExpr)
 			if !ok || !within(problem.Pos, e) {
 				continue
@@ -64,6 +67,16 @@ func (c *checker) explain(u unit, problem types.Error) string {
 		}
 	}
 	return problem.Msg
+}
+
+// hidesBuiltin reports whether e names a top-level variable that has a predeclared name.
+func (c *checker) hidesBuiltin(e ast.Expr) bool {
+	name, ok := e.(*ast.Ident)
+	if !ok || types.Universe.Lookup(name.Name) == nil {
+		return false
+	}
+	v, ok := c.cell.Info.Uses[name].(*types.Var)
+	return ok && v == c.current(name.Name)
 }
 
 // importsOffering returns the imports of the packages with a name that export member.

@@ -117,6 +117,39 @@ func TestCellsThatFillTheMemoryAreStopped(t *testing.T) {
 	}
 }
 
+func TestGoroutinesThatFillTheMemoryBetweenCellsAreStopped(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(400 << 20))
+	n := newNotebook(t)
+	n.must("import \"time\"\nkept := 42\nbegin := make(chan bool)",
+		"go func() { <-begin; var s [][]byte; for range 2000 { s = append(s, make([]byte, 1<<20)); time.Sleep(time.Millisecond) }; panic(len(s)) }()")
+	begin, _ := n.Value("begin")
+	close(begin.(chan bool))
+	if err := <-n.background; !strings.Contains(traceback(err), "out of memory") {
+		t.Error(traceback(err))
+	}
+	n.want("kept", "42")
+}
+
+func TestAnAbandonedLockDoesNotKeepItsMutex(t *testing.T) {
+	n, before := newNotebook(t), runtime.NumGoroutine()
+	n.must("import \"sync\"\nvar mu sync.Mutex\nmu.Lock()")
+	_ = n.interrupt("started(); mu.Lock()")
+	n.must("mu.Unlock()")
+	settle(t, before)
+	n.want("mu.TryLock()", "true")
+}
+
+func TestGoroutinesMayReadOneMapAndWriteTheirOwn(t *testing.T) {
+	newNotebook(t).want(`import "sync"
+shared, sums := map[int]int{0: 1, 1: 2}, make([]int, 100)
+var wg sync.WaitGroup
+for g := range sums {
+	wg.Go(func() { own := map[int]int{}; for i := range 2000 { own[0] += shared[i%2] }; sums[g] = own[0] })
+}
+wg.Wait()
+sums[0] + sums[99]`, "6000")
+}
+
 func TestDeepRecursionThatEndsIsAllowed(t *testing.T) {
 	newNotebook(t).want("func sum(n int) int { if n == 0 { return 0 }; return n + sum(n-1) }\nsum(200_000)", "20000100000")
 }

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
 	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
 )
 
@@ -82,7 +83,7 @@ func (c *compiler) assign(to, v value) {
 	case to.entry != nil:
 		v = c.settle(c.convert(v, to.typ)) // adding the entry may move what v refers to
 		t, m, key := c.rtype(to.entry.table.typ), eval[pointer](to.entry.table), c.addressOf(to.entry.key)
-		c.store(value{typ: to.typ, address: func(fr *frame) pointer { return rtype.MapEntry(t, m(fr), key(fr)) }}, v)
+		c.store(value{typ: to.typ, address: func(fr *frame) pointer { return machine.MapEntry(t, m(fr), key(fr)) }}, v)
 	default:
 		c.store(to, c.convert(v, to.typ))
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
 	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
 )
 
@@ -42,7 +43,7 @@ func (c *compiler) builtin(e *ast.CallExpr, args []value) []value {
 		c.do(func(fr *frame) { channel(fr).Close() })
 	case "delete":
 		t, m, key := c.rtype(args[0].typ), eval[pointer](args[0]), c.addressOf(args[1])
-		c.do(func(fr *frame) { rtype.MapDelete(t, m(fr), key(fr)) })
+		c.do(func(fr *frame) { machine.MapDelete(t, m(fr), key(fr)) })
 	case "panic":
 		v := eval[rtype.Interface](args[0])
 		c.do(func(fr *frame) { panic(v(fr).Any()) })
@@ -106,7 +107,7 @@ func (c *compiler) reflected(x value) func(*frame) reflect.Value {
 
 func (c *compiler) clearAll(x value) {
 	v := c.reflected(x)
-	c.do(func(fr *frame) { v(fr).Clear() })
+	c.do(func(fr *frame) { machine.Clear(v(fr)) })
 }
 
 // length is len(x) or cap(x).

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"unsafe"
 
+	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
 	"github.com/gpnb/gpnotes/kernelspec/internal/rtype"
 )
 
@@ -101,7 +102,7 @@ func (c *compiler) mapIndex(m, key value) value {
 
 func (c *compiler) lookup(m, key value) func(*frame) pointer {
 	t, table, k := c.rtype(m.typ), eval[pointer](m), c.addressOf(key)
-	return func(fr *frame) pointer { return rtype.MapLookup(t, table(fr), k(fr)) }
+	return func(fr *frame) pointer { return machine.MapLookup(t, table(fr), k(fr)) }
 }
 
 // tryMapIndex returns v, ok of an entry.

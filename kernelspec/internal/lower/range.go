@@ -120,7 +120,8 @@ func (c *compiler) rangeMap(x value, body bodyFunc) {
 	loop := body(k, v)
 	c.emit(func(fr *frame) flow {
 		var entries reflect.MapIter
-		for entries.Reset(m(fr)); entries.Next(); fr.Thread.Poll() {
+		table := m(fr)
+		for entries.Reset(table); machine.MapNext(&entries, table); fr.Thread.Poll() {
 			key(fr).SetIterKey(&entries)
 			element(fr).SetIterValue(&entries)
 			if f := loop.Run(fr); loop.ends(f) {

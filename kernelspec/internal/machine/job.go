@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,8 +16,9 @@ import (
 type Machine struct {
 	background func(*Failure)
 	current    atomic.Pointer[Job]
-	between    *Job     // owns the callbacks that arrive while no cell runs
-	jobs       sync.Map // the *Job keys that still have goroutines
+	between    *Job        // owns the callbacks that arrive while no cell runs
+	idleWatch  *time.Timer // calls watchIdle
+	jobs       sync.Map    // the *Job keys that still have goroutines
 }
 
 // New returns a machine that reports to background the failure of a goroutine
@@ -26,6 +28,7 @@ func New(background func(*Failure)) *Machine {
 	m.between = m.newJob()
 	m.between.over = true
 	m.current.Store(m.between)
+	m.idleWatch = time.AfterFunc(math.MaxInt64, m.watchIdle)
 	return m
 }
 
@@ -75,11 +78,12 @@ const patience = 250 * time.Millisecond
 func (m *Machine) Run(ctx context.Context, f *Function) *Failure {
 	job, ended := m.newJob(), make(chan struct{})
 	m.current.Store(job)
+	defer m.idleWatch.Reset(memoryInterval)
 	defer m.current.Store(m.between)
 	if ctx.Err() != nil {
 		job.fail(&Failure{Cause: ErrInterrupted})
 	}
-	job.start(new(Thread).NewFrame(Target{Function: f}), ended)
+	job.start(func(th *Thread) { th.Call(th.NewFrame(Target{Function: f})) }, ended)
 	watch := time.NewTicker(memoryInterval)
 	defer watch.Stop()
 	for !job.stopped.Load() {
@@ -122,6 +126,7 @@ func (job *Job) end(ctx context.Context) *Failure {
 
 // Close stops every goroutine that runs cell code.
 func (m *Machine) Close() {
+	m.idleWatch.Stop()
 	for key := range m.jobs.Range {
 		job := key.(*Job)
 		job.mu.Lock()
@@ -169,10 +174,10 @@ func (job *Job) noteStop(th *Thread) (cleanUp bool) {
 }
 
 // Go is the go statement.
-func (th *Thread) Go(call *Frame) { th.job.start(call, nil) }
+func (th *Thread) Go(call *Frame) { th.job.start(func(th *Thread) { th.Call(call) }, nil) }
 
 // start runs call on a new goroutine. Only the cell's own has a channel to close.
-func (job *Job) start(call *Frame, ended chan struct{}) {
+func (job *Job) start(call func(*Thread), ended chan struct{}) {
 	job.goroutines.Add(1)
 	go func() {
 		th := currentThread()
@@ -191,7 +196,7 @@ func (job *Job) start(call *Frame, ended chan struct{}) {
 			}
 		}()
 		defer func() { th.contain(recover()) }()
-		th.Call(call)
+		call(th)
 	}()
 }
 

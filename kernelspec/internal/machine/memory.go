@@ -39,6 +39,31 @@ func checkHeap() error {
 	return fmt.Errorf("out of memory: the notebook holds more than the %.3g GB that can be used; set large variables to nil", memory.Limit()/gigabyte)
 }
 
+// watchIdle looks at the heap while no cell runs, for as long as goroutines that
+// outlived their cells do, and stops them if it is full.
+func (m *Machine) watchIdle() {
+	var live []*Job
+	for key := range m.jobs.Range {
+		if job := key.(*Job); job != m.between && job.goroutines.Load() > 0 && !job.stopped.Load() {
+			live = append(live, job)
+		}
+	}
+	if len(live) == 0 || m.current.Load() != m.between {
+		return
+	}
+	err := checkHeap()
+	if err == nil {
+		m.idleWatch.Reset(memoryInterval)
+		return
+	}
+	for _, job := range live {
+		job.mu.Lock()
+		job.stop(&Failure{Cause: err})
+		job.mu.Unlock()
+	}
+	m.background(&Failure{Cause: fmt.Errorf("the goroutines of earlier cells were stopped: %w", err)})
+}
+
 func fits(need float64) bool {
 	if heapBytes()+need > memory.Limit() {
 		runtime.GC()

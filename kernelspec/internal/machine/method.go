@@ -61,10 +61,5 @@ func (s *Signature) MethodTarget(fr *Frame, code, word unsafe.Pointer) Target {
 		fr.Env = word
 		return stubMethods[i](fr)
 	}
-	for _, r := range &methodStandIns {
-		if code == r.original {
-			code = r.standIn
-		}
-	}
-	return Target{&s.method, word, code}
+	return Target{&s.method, word, standInFor(code)}
 }

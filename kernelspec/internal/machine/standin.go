@@ -3,12 +3,13 @@ package machine
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
+	"os"
 	"reflect"
 	"runtime"
 	"strings"
-	"sync"
 	"time"
 	"unsafe"
 
@@ -29,7 +30,12 @@ var StandIns = map[string]any{
 	"log.Fatal":   func(v ...any) { fatal(log.Default(), v...) },
 	"log.Fatalf":  func(format string, v ...any) { fatalf(log.Default(), format, v...) },
 	"log.Fatalln": func(v ...any) { fatalln(log.Default(), v...) },
-	"time.Sleep":  sleep,
+	"flag.Parse":  func() { _ = parseFlags(flag.CommandLine, os.Args[1:]) },
+
+	"time.Sleep":     sleep,
+	"time.AfterFunc": afterFunc,
+
+	"gonum.org/v1/gonum/optimize.Minimize": minimize,
 
 	"strings.Repeat":        func(s string, n int) string { need(n, len(s)); return strings.Repeat(s, n) },
 	"bytes.Repeat":          func(b []byte, n int) []byte { need(n, len(b)); return bytes.Repeat(b, n) },
@@ -50,17 +56,37 @@ func need(n, size int) {
 	}
 }
 
-func needMatrix(rows, columns int, data []float64) {
-	if data == nil {
-		need(rows, 8*columns)
-	}
-}
-
 type methodStandIn struct{ original, standIn unsafe.Pointer }
 
 var methodStandIns = [...]methodStandIn{
 	forMethod("Fatal", fatal), forMethod("Fatalf", fatalf), forMethod("Fatalln", fatalln),
 	forMethod("Unlock", unlock), forMethod("Unlock", unlockWriter), forMethod("RUnlock", unlockReader),
+	{readLocker.MethodCode("Unlock"), reflect.ValueOf(unlockReader).UnsafePointer()},
+	forMethod("Lock", lock), forMethod("Wait", waitFor), forMethod("Go", goInGroup),
+	forMethod("Parse", parseFlags), forMethod("Mul", multiply), forMethod("Outer", outer),
+}
+
+// mayHaveStandIn spares most calls of compiled methods a search of methodStandIns.
+var mayHaveStandIn [251]bool
+
+func bucket(code unsafe.Pointer) uintptr { return uintptr(code) % uintptr(len(mayHaveStandIn)) }
+
+func init() {
+	for _, m := range methodStandIns {
+		mayHaveStandIn[bucket(m.original)] = true
+	}
+}
+
+// standInFor returns the code that cells call in place of a compiled method's.
+func standInFor(code unsafe.Pointer) unsafe.Pointer {
+	if mayHaveStandIn[bucket(code)] {
+		for _, m := range &methodStandIns {
+			if code == m.original {
+				return m.standIn
+			}
+		}
+	}
+	return code
 }
 
 // forMethod pairs a method with a top-level function that takes its receiver, a pointer, first.
@@ -69,23 +95,23 @@ func forMethod(name string, standIn any) methodStandIn {
 	return methodStandIn{rtype.From(f.Type().In(0)).MethodCode(name), f.UnsafePointer()}
 }
 
-func unlock(m *sync.Mutex)         { checkLocked(m); m.Unlock() }
-func unlockWriter(m *sync.RWMutex) { checkLocked(m); m.Unlock() }
-func unlockReader(m *sync.RWMutex) { checkLocked(m); m.RUnlock() }
-
-func checkLocked(m interface {
-	TryLock() bool
-	Unlock()
-}) {
-	if m.TryLock() {
-		m.Unlock()
-		abort(errors.New("sync: unlock of unlocked mutex"))
-	}
-}
-
 func fatal(l *log.Logger, v ...any)                 { l.Print(v...); exit(1) }
 func fatalf(l *log.Logger, format string, v ...any) { l.Printf(format, v...); exit(1) }
 func fatalln(l *log.Logger, v ...any)               { l.Println(v...); exit(1) }
+
+func parseFlags(set *flag.FlagSet, args []string) error {
+	if set.ErrorHandling() != flag.ExitOnError {
+		return set.Parse(args)
+	}
+	set.Init(set.Name(), flag.ContinueOnError)
+	defer set.Init(set.Name(), flag.ExitOnError)
+	if err := set.Parse(args); errors.Is(err, flag.ErrHelp) {
+		exit(0)
+	} else if err != nil {
+		exit(2)
+	}
+	return nil
+}
 
 func exit(code int) { abort(Exit(code)) }
 
@@ -108,4 +134,11 @@ func sleep(d time.Duration) {
 	case <-th.job.done:
 		th.unwind()
 	}
+}
+
+func afterFunc(d time.Duration, f func()) *time.Timer {
+	if f == nil {
+		PanicNil() // now, since nothing could contain it later
+	}
+	return time.AfterFunc(d, f)
 }

@@ -73,6 +73,7 @@ func (s *Session) Close() {
 
 func (s *Session) reset() {
 	s.sources = nil
+	forgetFlags()
 	old := s.interp.Swap(interp.New(interp.Host{
 		Display:    s.display,
 		Background: s.reportBackground,
@@ -142,6 +143,9 @@ func (s *Session) attend(ctx context.Context, cell Cell) (gpnb.Bundle, *interp.E
 func (s *Session) run(ctx context.Context, cell Cell) (result gpnb.Bundle, failure *interp.Error) {
 	parts, failure := translate(cell)
 	for _, part := range parts {
+		if isProgramWithFlags(part.code) {
+			forgetFlags() // so that it can define them again, as each run of a file does
+		}
 		if result, failure = s.interp.Load().Run(ctx, interp.Cell{Number: cell.Count, Code: part.code}); failure != nil {
 			return result, part.restore(failure)
 		}

@@ -1,0 +1,23 @@
+package session
+
+import (
+	"flag"
+	"go/token"
+	"strings"
+
+	"github.com/gpnb/gpnotes/kernelspec/internal/interp"
+)
+
+// forgetFlags empties the flag set that cells share with the kernel's own packages.
+func forgetFlags() {
+	flag.CommandLine = flag.NewFlagSet(flag.CommandLine.Name(), flag.ExitOnError)
+	flag.CommandLine.Usage = func() { flag.Usage() }
+}
+
+func isProgramWithFlags(code string) bool {
+	if !strings.Contains(code, `"flag"`) {
+		return false
+	}
+	syntax, _ := interp.Parse(token.NewFileSet(), "", code) // running it reports the error
+	return syntax.Program
+}
