@@ -162,8 +162,8 @@ func at(s []int, i int) int {
 		{"var wg sync.WaitGroup\nwg.Go(func() { wg.Done() })\nselect {}", Panic, "negative WaitGroup counter"},
 		{"var wg sync.WaitGroup\nwg.Go(nil)\nwg.Wait()\nkept = 0", Panic, "nil pointer"},
 		{"time.AfterFunc(0, nil)", Panic, "nil pointer"},
-		{"m := map[int]int{}\nfor range 4 { go func() { for i := 0; ; i++ { m[i%999]++ } }() }\nselect {}", Panic, "concurrent map", "line 2"},
-		{"m := map[int]int{}\ngo func() { for { m[1] = 1; clear(m); delete(m, 1) } }()\nfor { for range m {} }", Panic, "concurrent map"},
+		{"m := map[int]T{}\nfor range 4 { go func() { for i := 0; ; i++ { m[i%999] = T{} } }() }\nselect {}", Panic, "concurrent map", "line 2"},
+		{"m := map[int]T{}\ngo func() { for { m[1] = T{}; clear(m); delete(m, 1) } }()\nfor { for range m {} }", Panic, "concurrent map"},
 		{"import \"flag\"\nflag.NewFlagSet(\"\", flag.ExitOnError).Parse([]string{\"-x\"})", Panic, "exit status 2"},
 		{`import "gonum.org/v1/gonum/optimize"
 optimize.Minimize(optimize.Problem{Func: func([]float64) float64 { return 0 }}, []float64{1}, nil,

@@ -63,5 +63,5 @@ func (m containedMethod) Run(operations chan<- optimize.Task, results <-chan opt
 
 // Status is asked only of a method that must have it.
 func (m containedMethod) Status() (optimize.Status, error) {
-	return m.Method.(optimize.Statuser).Status()
+	return m.Method.(optimize.Statuser).Status() //nolint:misspell // gonum's name
 }
