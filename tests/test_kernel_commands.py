@@ -12,7 +12,7 @@ unix = pytest.mark.skipif(os.name == "nt", reason="uses a Unix shell")
 
 def test_help_names_every_command(kernel):
     text = ok(kernel, "%help").stream()
-    assert all(name in text for name in ("%cd", "%clear", "%help", "%reset", "%time", "%who", "$"))
+    assert all(name in text for name in ("%cd", "%clear", "%forget", "%help", "%reset", "%time", "%who", "$"))
 
 
 def test_who(kernel):
@@ -47,6 +47,15 @@ def test_reset(kernel):
     assert ok(kernel, 'fmt.Print(probeKept)\n%reset\ny := "new"').stream() == "42"
     assert ok(kernel, "%who").stream().split() == ["y", "string"]
     assert failure(kernel, "fmt.Println()")["ename"] == "CompileError"
+
+
+def test_forget_restores_a_hidden_builtin(kernel):
+    ok(kernel, "max, y := 5, 6\nfunc old() int { return max }")
+    assert "%forget max" in failure(kernel, "max(1, 2)")["evalue"]
+    assert "Display" in failure(kernel, "%forget y Display")["evalue"]
+    assert ok(kernel, "z := y\n%forget max, y\nfmt.Print(max(1, 2), old(), z)").stream() == "2 5 6"
+    assert failure(kernel, "y")["evalue"] == "undefined: y"
+    kernel.require_state()
 
 
 def test_cd(kernel, tmp_path):

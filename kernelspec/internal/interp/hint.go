@@ -43,7 +43,7 @@ func (c *checker) explain(u unit, problem types.Error) string {
 	for _, d := range u.decls {
 		for n := range ast.Preorder(d) {
 			if call, ok := n.(*ast.CallExpr); ok && call.Pos() == problem.Pos && c.hidesBuiltin(call.Fun) {
-				return fmt.Sprintf("%s; a cell's %s hides the built-in one until %%reset, so give it another name", problem.Msg, call.Fun)
+				return fmt.Sprintf("%s; a cell's %s hides the built-in one; give it another name, and restore that with %%forget %[2]s", problem.Msg, call.Fun)
 			}
 			e, ok := n.(*ast.SelectorExpr)
 			if !ok || !within(problem.Pos, e) {

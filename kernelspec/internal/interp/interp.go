@@ -121,10 +121,32 @@ func (in *Interp) commit(c *checker) {
 			unused, in.names[b.name] = in.names[b.name], b.object
 		}
 		if unused != in.names[b.name] {
-			in.program.Forget(unused)
-			delete(in.definitions, unused)
+			in.release(unused)
 		}
 	}
+}
+
+// release drops what is kept for an object that cells can no longer name.
+func (in *Interp) release(object types.Object) {
+	in.program.Forget(object)
+	delete(in.definitions, object)
+}
+
+// Forget undoes the declarations of names, or of none if a cell did not declare
+// one of them. Functions that use them are unchanged. No cell may be running.
+func (in *Interp) Forget(names ...string) error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, name := range names {
+		if object := in.names[name]; object == nil || !object.Pos().IsValid() {
+			return fmt.Errorf("no cell has declared %s", name)
+		}
+	}
+	for _, name := range names {
+		in.release(in.names[name])
+		delete(in.names, name)
+	}
+	return nil
 }
 
 // Package returns a snapshot of everything that cells can name, with imports as

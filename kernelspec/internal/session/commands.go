@@ -23,12 +23,13 @@ import (
 
 // commandHelp has each command's arguments and, after a tab, what it does.
 var commandHelp = map[string]string{
-	"%cd":    "[DIR]\tchange the working directory; without DIR, go home",
-	"%clear": "[wait]\tremove this cell's output; with wait, only when there is new output",
-	"%help":  "\tshow this list",
-	"%reset": "\tforget all names and imports, and stop all goroutines",
-	"%time":  "[STATEMENT]\ttime the statement; without one, the rest of the cell",
-	"%who":   "\tlist the variables, constants, functions and types",
+	"%cd":     "[DIR]\tchange the working directory; without DIR, go home",
+	"%clear":  "[wait]\tremove this cell's output; with wait, only when there is new output",
+	"%forget": "NAME...\tforget these names, and keep the rest",
+	"%help":   "\tshow this list",
+	"%reset":  "\tforget all names and imports, and stop all goroutines",
+	"%time":   "[STATEMENT]\ttime the statement; without one, the rest of the cell",
+	"%who":    "\tlist the variables, constants, functions and types",
 }
 
 // ignoredCommand chose how gophernotes fetched packages. Its notebooks still have it.

@@ -150,8 +150,14 @@ func (s *Session) run(ctx context.Context, cell Cell) (result gpnb.Bundle, failu
 			return result, part.restore(failure)
 		}
 		s.sources = append(s.sources, part.code)
-		if part.thenReset {
+		switch part.then.Name {
+		case "%reset":
 			s.reset()
+		case "%forget":
+			names := strings.Fields(strings.ReplaceAll(part.then.Argument, ",", " "))
+			if err := s.interp.Load().Forget(names...); err != nil {
+				return gpnb.Bundle{}, failed(interp.Failed, err.Error(), place(cell, part.then))
+			}
 		}
 	}
 	return result, failure

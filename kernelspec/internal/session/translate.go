@@ -21,9 +21,9 @@ const stopTiming = "stop"
 
 // part is Go code made from a cell. Most cells have one.
 type part struct {
-	code      string
-	undo      []string // pairs of what was written and what stood there
-	thenReset bool
+	code string
+	undo []string   // pairs of what was written and what stood there
+	then magic.Line // a command that divides the cell, if one ends the part
 }
 
 // translate turns a cell into plain Go.
@@ -33,24 +33,32 @@ func translate(cell Cell) ([]part, *interp.Error) {
 		problem := ""
 		if _, known := commandHelp[line.Name]; !known && line.Name != "$" && line.Name != ignoredCommand {
 			problem = "unknown command " + line.Name + "; %help lists the commands"
-		} else if line.Nested && (line.Name == "%reset" || line.Name == magic.Time) {
+		} else if line.Nested && (divides(line) || line.Name == magic.Time) {
 			problem = line.Name + " cannot stand inside a block"
 		}
 		if problem != "" {
-			return nil, failed(interp.CompileError, problem, fmt.Sprintf("cell %d, line %d", cell.Count, line.Number))
+			return nil, failed(interp.CompileError, problem, place(cell, line))
 		}
 	}
 	var parts []part
 	for code := cell.Code; ; lines = magic.Find(code) {
-		i := slices.IndexFunc(lines, func(line magic.Line) bool { return line.Name == "%reset" })
+		i := slices.IndexFunc(lines, divides)
 		if i < 0 {
 			return append(parts, divide(code, lines)...), nil
 		}
 		parts = append(parts, divide(code[:lines[i].Start], lines[:i])...)
-		parts[len(parts)-1].thenReset = true
+		parts[len(parts)-1].then = lines[i]
 		code = strings.Repeat("\n", lines[i].Number-1) + code[lines[i].End:]
 	}
 }
+
+func place(cell Cell, line magic.Line) string {
+	return fmt.Sprintf("cell %d, line %d", cell.Count, line.Number)
+}
+
+// divides reports whether a command changes what names mean, so that the code
+// after it can be compiled only once it has run.
+func divides(line magic.Line) bool { return line.Name == "%reset" || line.Name == "%forget" }
 
 // divide puts the commands around a whole program before it, since a program has
 // no statements outside its functions.
