@@ -1,6 +1,7 @@
 """Output, input and progress."""
 
 import json
+import socket
 import subprocess
 import sys
 
@@ -110,6 +111,11 @@ def test_an_interrupted_read_takes_no_later_line(kernel):
     assert kernel.finish(msg_id).stream() == "日本語\n"
 
 
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture
 def channels(gpnb, tmp_path, monkeypatch):
     """The websocket of a kernel behind a Jupyter server with its default limits."""
@@ -121,6 +127,7 @@ def channels(gpnb, tmp_path, monkeypatch):
             file = tmp_path / f"jpserver-{server.pid}.json"
             eventually(lambda: file.exists() and file.read_text().endswith("}"), "the server's start")
             info = json.loads(file.read_text())
+            eventually(lambda: listens(info["port"]), "the server's opening of its port")  # it writes the file first
             kernels, token = f"127.0.0.1:{info['port']}/api/kernels", f"?token={info['token']}"
             started = requests.post(f"http://{kernels}{token}", json={"name": "gpnb"}, timeout=PATIENCE).json()
             connection = websocket.create_connection(
