@@ -63,3 +63,14 @@ def test_interrupt_leaves_the_notebook_as_it_was(gpnb, tmp_path):
         assert "Interrupted" in process.communicate()[1]
     assert process.returncode == 1
     assert (tmp_path / "a.ipynb").read_bytes() == before
+
+
+def test_a_figure_that_fails_in_a_loop_fails_the_cell(gpnb):
+    save(
+        "a.ipynb",
+        'import ("errors"; "github.com/gpnb/gpnotes/gpnb")',
+        'for range 2 { gpnb.Show(gpnb.Plot(errors.New("no data"))) }',
+    )
+    assert run(gpnb, "--out", "out", "a.ipynb").returncode == 1
+    (output,) = nbformat.read("out/a.ipynb", as_version=4).cells[2].outputs
+    assert output.ename == "Error" and "no data" in output.evalue

@@ -238,7 +238,8 @@ func TestRidgeMakesNewRowsLikelier(t *testing.T) {
 		p := must(m.Predict(test, "strength"))
 		mean, sd := p.Mean("strength"), p.SD("strength")
 		for i, y := range test.Col("strength") {
-			sum += math.Log(sd[i]) + math.Pow((y-mean[i])/sd[i], 2)/2
+			z := (y - mean[i]) / sd[i]
+			sum += math.Log(sd[i]) + z*z/2
 		}
 		return sum
 	}
