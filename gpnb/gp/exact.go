@@ -156,9 +156,8 @@ func (e *exact) differentiate(ctx context.Context, m *model, d *data, s sensitiv
 			return err
 		}
 		inverse = scratch.Matrix(n, n)
-		inverse.CopyUpper(e.seen.U)
 	}
-	if err := linalg.Inverse(ctx, inverse); err != nil {
+	if err := linalg.Inverse(ctx, inverse, e.seen.U); err != nil {
 		return err
 	}
 	clear(s.covariance)

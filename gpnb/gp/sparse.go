@@ -221,7 +221,7 @@ func (s *sparse) differentiate(ctx context.Context, m *model, d *data, out sensi
 	size, k := s.z.Len(), m.covariance()
 	inner, gain := scratch.Matrix(size, size), scratch.Matrix(size, size)
 	inner.Copy(s.factor)
-	if err := linalg.Inverse(ctx, inner); err != nil {
+	if err := linalg.Inverse(ctx, inner, inner); err != nil {
 		return err
 	}
 	inner.Mirror()

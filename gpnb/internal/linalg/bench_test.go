@@ -41,7 +41,7 @@ func BenchmarkCubic(b *testing.B) {
 		measure("Cholesky", 1.0/3, a, func() { must(b, Cholesky(b.Context(), work)) })
 		measure("SolveUT", 1, x, func() { SolveUT(u, work) })
 		measure("SolveU", 1, x, func() { SolveU(u, work) })
-		measure("Inverse", 2.0/3, u, func() { must(b, Inverse(b.Context(), work)) })
+		measure("Inverse", 2.0/3, u, func() { must(b, Inverse(b.Context(), work, work)) })
 	}
 }
 

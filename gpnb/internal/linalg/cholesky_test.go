@@ -79,8 +79,10 @@ func checkFactor(t *testing.T, r *rand.Rand, n int, unit float64) {
 	mustBeNear(t, "Whitener", w.Dense(), uInverse.T(), tolerance)
 	must(t, InverseDiagonal(t.Context(), x, u))
 	mustBeNear(t, "InverseDiagonal", mat.NewDiagDense(n, x), inverse.DiagView(), tolerance)
-	must(t, Inverse(t.Context(), u))
-	mustBeNear(t, "Inverse", u.Sym(), &inverse, tolerance)
+	must(t, Inverse(t.Context(), w, u))
+	mustBeNear(t, "Inverse", w.Sym(), &inverse, tolerance)
+	must(t, Inverse(t.Context(), u, u))
+	mustBeNear(t, "Inverse in place", u.Sym(), &inverse, tolerance)
 }
 
 func TestColumnsAreSolvedAlikeInAnyBlock(t *testing.T) {
@@ -121,7 +123,7 @@ func TestFactorisationsStop(t *testing.T) {
 	cause := errors.New("stop")
 	cancel(cause)
 	a := fillCovariance(NewMatrix(30, 30), rand.New(rand.NewPCG(1, 2)), 1)
-	for i, err := range []error{Cholesky(ctx, a), Inverse(ctx, a), InverseDiagonal(ctx, make([]float64, 30), a)} {
+	for i, err := range []error{Cholesky(ctx, a), Inverse(ctx, a, a), InverseDiagonal(ctx, make([]float64, 30), a)} {
 		if !errors.Is(err, cause) {
 			t.Errorf("call %d returned %v", i, err)
 		}
@@ -146,7 +148,7 @@ func TestLargeResultsAreRightWithAnyNumberOfThreads(t *testing.T) {
 			must(t, Cholesky(t.Context(), u))
 			SolveUT(u, solved)
 			SolveU(u, solved)
-			must(t, Inverse(t.Context(), u))
+			must(t, Inverse(t.Context(), u, u))
 			u.Mirror()
 			if bits := slices.Concat(u.Data, solved.Data); first == nil {
 				first = bits

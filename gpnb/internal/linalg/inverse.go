@@ -21,14 +21,15 @@ func Whitener(w, u Matrix) {
 	SolveUT(u, w)
 }
 
-// Inverse replaces the factor U by the symmetric matrix (UᵀU)⁻¹. If it returns
-// the cause of ctx's end, u is spoilt.
+// Inverse sets dst, which may be u itself, to the symmetric matrix (UᵀU)⁻¹. If it
+// returns the cause of ctx's end, dst is spoilt.
 //
 // The inverse is ZᵀZ, where UᵀZ = I. Z is found a panel of rows at a time, its
 // unfinished rows waiting below the diagonal. Each panel uses up its rows of U,
 // which makes room above the diagonal for its share of the product.
-func Inverse(ctx context.Context, u Matrix) error {
+func Inverse(ctx context.Context, dst, u Matrix) error {
 	n := u.order()
+	mustMatch(dst.order(), n)
 	height := panelHeight(n)
 	var s Scratch
 	defer s.Release()
@@ -41,15 +42,15 @@ func Inverse(ctx context.Context, u Matrix) error {
 		z := room.Slice(0, end-top, 0, end)
 		parallel.Blocks(end, height, height*height, func(lo, hi int) {
 			if lo < top {
-				z.Columns(lo, hi).Copy(u.Slice(top, end, lo, hi))
+				z.Columns(lo, hi).Copy(dst.Slice(top, end, lo, hi))
 			} else {
 				z.Columns(lo, hi).setIdentity()
 			}
 			solveStrips(u.Slice(top, end, top, end), z.Columns(lo, hi))
 		})
 
-		rest := newProduct(u.Slice(end, n, 0, end), -1, u.Slice(top, end, end, n).t(), z.n())
-		share := newProduct(u.Slice(0, end, 0, end), 1, z.t(), z.n())
+		rest := newProduct(dst.Slice(end, n, 0, end), -1, u.Slice(top, end, end, n).t(), z.n())
+		share := newProduct(dst.Slice(0, end, 0, end), 1, z.t(), z.n())
 		rest.corner, share.corner, share.upper = top, top, true
 		rest.add()
 		share.add()

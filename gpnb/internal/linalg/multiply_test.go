@@ -82,7 +82,7 @@ func TestEmptyMatrices(t *testing.T) {
 		SolveUT(c, flat)
 		SolveU(c, flat)
 		SolveUT(Matrix{}, none)
-		if Cholesky(t.Context(), Matrix{}) != nil || Inverse(t.Context(), Matrix{}) != nil || LogDet(Matrix{}) != 0 {
+		if Cholesky(t.Context(), Matrix{}) != nil || Inverse(t.Context(), Matrix{}, Matrix{}) != nil || LogDet(Matrix{}) != 0 {
 			t.Error("a matrix with no rows was refused")
 		}
 		mustBeNear(t, "the matrix", c.Dense(), want.Dense(), 0)
