@@ -231,7 +231,8 @@ func (p *Process) Sample(x *table.Table, count int, options ...Option) (_ [][]fl
 	if err != nil {
 		return nil, err
 	}
-	draws := condition.NewRoot(cov, prior).Sample(q.mean, count, condition.Random(s.seed))
+	root := condition.NewRootIn(scratch.Matrix(cov.Rows, cov.Rows), cov, prior)
+	draws := root.Sample(q.mean, count, condition.Random(s.seed))
 	for j := range paths {
 		paths[j] = draws.Col(make([]float64, x.Len()), j)
 	}

@@ -18,7 +18,11 @@ type Root struct {
 // variance for a conditional one: what is left of a variance counts as zero once
 // it is as small as rounding at that size.
 func NewRoot(cov linalg.Matrix, scale []float64) Root {
-	r := linalg.NewMatrix(cov.Rows, cov.Rows)
+	return NewRootIn(linalg.NewMatrix(cov.Rows, cov.Rows), cov, scale)
+}
+
+// NewRootIn is [NewRoot] in the memory of r, which has the size of cov and may hold anything.
+func NewRootIn(r, cov linalg.Matrix, scale []float64) Root {
 	// Points that are too close show it in the first few rows, which spares the whole attempt.
 	const few = 32
 	if cov.Rows > 2*few && !factorsClearly(r, cov, scale[:few]) || !factorsClearly(r, cov, scale) {

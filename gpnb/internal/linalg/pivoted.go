@@ -13,14 +13,15 @@ func PivotedCholesky(a Matrix, scale []float64, least float64) (taken []int) {
 	n := a.order()
 	var s Scratch
 	defer s.Release()
-	p := pivoting{a: a, panel: s.Matrix(min(n, height), n), left: s.Vector(n), order: make([]int, n)}
+	p := pivoting{a: a, panel: s.Matrix(min(n, height), n), left: s.Vector(n), scale: s.Vector(n), order: make([]int, n)}
+	copy(p.scale, scale)
 	for i := range n {
 		p.left[i], p.order[i] = a.At(i, i), i
 	}
 	column := s.Vector(height)
 	for top, k := 0, 0; ; top = k {
 		for ; k < top+height; k++ {
-			next := p.largest(k, scale, least)
+			next := p.largest(k, least)
 			if next < 0 {
 				break
 			}
@@ -30,8 +31,9 @@ func PivotedCholesky(a Matrix, scale []float64, least float64) (taken []int) {
 			pivot := math.Sqrt(p.left[k])
 			Standardize(row, row, 0, 1/pivot)
 			row[0] = pivot
+			left := p.left[k:][:len(row)]
 			for j, v := range row {
-				p.left[k+j] -= v * v
+				left[j] -= v * v
 			}
 		}
 		p.store(top, k)
@@ -47,15 +49,17 @@ type pivoting struct {
 	a     Matrix    // from the next position on, the covariance that earlier panels leave
 	panel Matrix    // the rows of R not yet taken out of a
 	left  []float64 // the variances that all the rows of R leave
+	scale []float64 // what each is measured against
 	order []int     // the variable at each position
 }
 
 // largest returns the position, from k on, of the next pivot, or −1. A tie goes to the first variable.
-func (p *pivoting) largest(k int, scale []float64, least float64) int {
-	best := -1
-	for j := k; j < len(p.left); j++ {
-		if size := scale[p.order[j]]; size > 0 {
-			if share := p.left[j] / size; share > least || share == least && best >= 0 && p.order[j] < p.order[best] {
+func (p *pivoting) largest(k int, least float64) int {
+	const margin = 1 - 0x1p-50 // lets a product rule out most positions, where the quotient is slow
+	best, left, scale := -1, p.left, p.scale[:len(p.left)]
+	for j := k; j < len(left); j++ {
+		if left[j] >= margin*least*scale[j] && scale[j] > 0 {
+			if share := left[j] / scale[j]; share > least || share == least && best >= 0 && p.order[j] < p.order[best] {
 				best, least = j, share
 			}
 		}
@@ -66,7 +70,7 @@ func (p *pivoting) largest(k int, scale []float64, least float64) int {
 // bring swaps position from with the earlier position k, and moves the new row k of a to a row of the panel.
 func (p *pivoting) bring(from, k, panelRow int) {
 	row, displaced := p.panel.row(panelRow), p.a.row(k)
-	clear(row[:k+1])
+	row[k] = 0
 	copy(row[k+1:], displaced[k+1:])
 	if from == k {
 		return
@@ -82,15 +86,17 @@ func (p *pivoting) bring(from, k, panelRow int) {
 		above[k], above[from] = above[from], above[k]
 	}
 	p.left[k], p.left[from] = p.left[from], p.left[k]
+	p.scale[k], p.scale[from] = p.scale[from], p.scale[k]
 	p.order[k], p.order[from] = p.order[from], p.order[k]
 }
 
 // store copies the panel to rows [top, end) of a, each variable going back to its own column.
 func (p *pivoting) store(top, end int) {
 	for i := top; i < end; i++ {
-		row := p.a.row(i)
-		for j, v := range p.panel.row(i - top) {
-			row[p.order[j]] = v
+		row, values := p.a.row(i), p.panel.row(i - top)[i:]
+		clear(row)
+		for j, variable := range p.order[i:][:len(values)] {
+			row[variable] = values[j]
 		}
 	}
 }
