@@ -5,13 +5,14 @@ kernel.py soak    many cells with random interrupts: lost replies, lost variable
 """
 
 import argparse
+import queue
 import random
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psutil
@@ -54,6 +55,18 @@ class Kernel:
             sys.exit(f"{code!r} gave {result!r}, not {want!r}: {reply}")
         return time.perf_counter() - began
 
+    def connect(self) -> None:
+        """Return once both shell and iopub work.
+
+        jupyter_client's wait_for_ready does the same, and then idles for a fixed 0.2 s whatever the kernel.
+        """
+        while True:
+            self.client.kernel_info()
+            self.client.get_shell_msg(timeout=TIMEOUT)
+            with suppress(queue.Empty):
+                self.client.get_iopub_msg(timeout=0.01)
+                return
+
     def megabytes(self) -> float:
         info = self.manager.provisioner
         return float(psutil.Process(getattr(info, "pid", None)).memory_info().rss / 1e6)
@@ -61,14 +74,14 @@ class Kernel:
 
 @contextmanager
 def started(name: str) -> Iterator[Kernel]:
-    """Start a kernel as nbclient does."""
     manager = KernelManager(kernel_name=name)
     manager.start_kernel(stderr=subprocess.DEVNULL)
     client = manager.client()
     try:
         client.start_channels(hb=False)
-        client.wait_for_ready(timeout=TIMEOUT)
-        yield Kernel(manager, client)
+        kernel = Kernel(manager, client)
+        kernel.connect()
+        yield kernel
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
