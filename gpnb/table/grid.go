@@ -27,6 +27,8 @@ func Grid(name string, from, to float64, n int) *Table {
 // Cross pairs every row of t with every row of u, which makes a grid over several inputs.
 // The rows of u vary fastest. It panics if the tables share a name.
 func (t *Table) Cross(u *Table) *Table {
+	t.mustExist()
+	u.mustExist()
 	mustFit(float64(t.Len())*float64(u.Len()), len(t.columns)+len(u.columns)+2) // with the two lists of rows
 	n := t.Len() * u.Len()
 	slow, fast := make([]int, n), make([]int, n)

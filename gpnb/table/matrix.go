@@ -1,7 +1,9 @@
 package table
 
 import (
+	"errors"
 	"fmt"
+	"reflect"
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
@@ -11,6 +13,9 @@ import (
 // in that case all are shown with the same decimals.
 // It panics if there are names, but not one for each column.
 func FromMatrix(m mat.Matrix, names ...string) *Table {
+	if v := reflect.ValueOf(m); m == nil || (v.Kind() == reflect.Pointer && v.IsNil()) {
+		panic(errors.New("table: the matrix given to FromMatrix is nil"))
+	}
 	_, width := m.Dims()
 	if len(names) > 0 && len(names) != width {
 		panic(fmt.Errorf("table: %s for a matrix of %s", count(len(names), "name"), count(width, "column")))

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -55,6 +56,9 @@ func (t *Table) Head(n int) *Table { return t.Rows(indices(max(0, min(n, t.Len()
 
 // Filter returns the rows for which keep is true.
 func (t *Table) Filter(keep func(Row) bool) *Table {
+	if keep == nil {
+		panic(errors.New("table: the function given to Filter is nil"))
+	}
 	return t.Rows(slices.DeleteFunc(indices(t.Len()), func(i int) bool { return !keep(Row{t, i}) })...)
 }
 
@@ -139,6 +143,8 @@ func (t *Table) Split(testShare float64, seed ...uint64) (train, test *Table) {
 // Append returns the rows of t followed by those of u, whose columns are matched by name.
 // It panics unless both have the same columns. A date and a number, taken as a decimal year, match.
 func (t *Table) Append(u *Table) *Table {
+	t.mustExist()
+	u.mustExist()
 	if len(t.columns) == 0 {
 		return u
 	}

@@ -1,6 +1,9 @@
 package table
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Select returns the named columns, in that order. It panics if one is not there.
 func (t *Table) Select(names ...string) *Table {
@@ -32,6 +35,9 @@ func (t *Table) Rename(from, to string) *Table {
 
 // Derive is like [Table.With], with each value computed from its row.
 func (t *Table) Derive(name string, value func(Row) float64) *Table {
+	if value == nil {
+		panic(fmt.Errorf("table: the function given to Derive for column %q is nil", name))
+	}
 	values := make([]float64, t.Len())
 	for i := range values {
 		values[i] = value(Row{t, i})

@@ -6,6 +6,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -42,6 +43,7 @@ func Of(name string, values ...float64) *Table { return New(Numbers(name, values
 // With returns a table with that column of numbers, added last or in place of the one of that name.
 // Give one value for each row, or a single value for all rows; anything else panics.
 func (t *Table) With(name string, values ...float64) *Table {
+	t.mustExist()
 	if len(values) == 1 && len(t.columns) > 0 {
 		values = slices.Repeat(values, t.Len())
 	}
@@ -50,6 +52,7 @@ func (t *Table) With(name string, values ...float64) *Table {
 
 // WithColumns is like [Table.With] for columns of any kind, each with one value for each row.
 func (t *Table) WithColumns(columns ...Column) *Table {
+	t.mustExist()
 	all := slices.Clone(t.columns)
 	for _, c := range columns {
 		if len(t.columns) > 0 && c.len() != t.Len() {
@@ -64,8 +67,16 @@ func (t *Table) WithColumns(columns ...Column) *Table {
 	return New(all...)
 }
 
+// mustExist panics if t is nil, as it is after a call whose error went unchecked.
+func (t *Table) mustExist() {
+	if t == nil {
+		panic(errors.New("table: the table is nil; check the error of the call that made it, or start from table.New()"))
+	}
+}
+
 // Len returns the number of rows.
 func (t *Table) Len() int {
+	t.mustExist()
 	if len(t.columns) == 0 {
 		return 0
 	}
@@ -74,6 +85,7 @@ func (t *Table) Len() int {
 
 // Names returns the names of all columns, in order.
 func (t *Table) Names() []string {
+	t.mustExist()
 	names := make([]string, len(t.columns))
 	for j, c := range t.columns {
 		names[j] = c.name
@@ -88,6 +100,7 @@ func (t *Table) NumericNames() []string {
 
 // Has reports whether the table has a column of that name.
 func (t *Table) Has(name string) bool {
+	t.mustExist()
 	_, ok := t.index[name]
 	return ok
 }
@@ -97,6 +110,7 @@ func (t *Table) Kind(name string) Kind { return t.Column(name).kind }
 
 // Column returns a column of any kind, for use in another table. It panics if there is no such column.
 func (t *Table) Column(name string) Column {
+	t.mustExist()
 	j, ok := t.index[name]
 	if !ok {
 		panic(fmt.Errorf("table: %w", t.Check(name)))

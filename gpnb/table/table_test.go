@@ -93,13 +93,36 @@ func TestPanicsNameTheCause(t *testing.T) {
 		"at least one point":                       func() { table.Grid("x", 0, 1, 0) },
 		"between 0 and 1":                          func() { d.Split(20) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("panic %q lacks %q", got, want)
-				}
-			}()
-			call()
-		}()
+		wantPanic(t, want, call)
 	}
+}
+
+func TestNilIsNamed(t *testing.T) {
+	var none *table.Table
+	d := mixed()
+	for want, calls := range map[string][]func(){
+		"the table is nil": {
+			func() { d.Append(none) }, func() { none.Append(d) }, func() { d.Cross(none) }, func() { none.Cross(d) },
+			func() { none.Filter(func(table.Row) bool { return true }) },
+			func() { none.Derive("y", func(table.Row) float64 { return 0 }) },
+			func() { none.Col("x") }, func() { none.With("x", 1) }, func() { none.Head(1) }, func() { none.Matrix() },
+		},
+		"Filter is nil":                {func() { d.Filter(nil) }},
+		`Derive for column "y" is nil`: {func() { d.Derive("y", nil) }},
+		"FromMatrix is nil":            {func() { table.FromMatrix(nil) }, func() { table.FromMatrix((*mat.Dense)(nil)) }},
+	} {
+		for _, call := range calls {
+			wantPanic(t, want, call)
+		}
+	}
+}
+
+func wantPanic(t *testing.T, want string, call func()) {
+	t.Helper()
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+			t.Errorf("panic %q lacks %q", got, want)
+		}
+	}()
+	call()
 }
