@@ -189,7 +189,7 @@ func (s *subject) drawGaussians(g gaussians) (chart.Chart, error) {
 		p := panelOf(names[0], names[1])
 		s.addEllipses(p, g, names[0], names[1], 0.5, s.level)
 		c := chart.Single(p)
-		c.Notes = ellipseNote(g, 0.5, s.level)
+		c.Notes = ellipseNote(0.5, s.level)
 		return c, nil
 	}
 	if len(names) > 4 {
@@ -202,11 +202,12 @@ func (s *subject) drawGaussians(g gaussians) (chart.Chart, error) {
 			s.addEllipses(p, g, x, y, s.level)
 		}
 	})
-	c.Notes = append(c.Notes, ellipseNote(g, s.level)...)
+	c.Notes = append(c.Notes, ellipseNote(s.level)...)
 	return c, nil
 }
 
-func ellipseNote(g gaussians, levels ...float64) []string {
+// ellipseNote reads the same for one Gaussian and for several, so that a row of both has one note.
+func ellipseNote(levels ...float64) []string {
 	var shares []string
 	for _, level := range levels {
 		if level > 0 {
@@ -216,11 +217,7 @@ func ellipseNote(g gaussians, levels ...float64) []string {
 	if shares == nil {
 		return nil
 	}
-	whole := "each component"
-	if len(g.components) == 1 {
-		whole = "the probability"
-	}
-	return []string{"The ellipses hold " + strings.Join(shares, " and ") + " of " + whole + "."}
+	return []string{"The ellipses hold " + strings.Join(shares, " and ") + " of their Gaussian's probability."}
 }
 
 // negligible is the weight below which a component is not drawn.

@@ -150,7 +150,7 @@ func TestEveryKindIsDescribedSmallAndRepeatable(t *testing.T) {
 		"k(x, x′) against x − x′":        func() *Figure { return Plot(cov.SE(1, 2)) },
 		"k(x, 1) against x":              func() *Figure { return Plot(cov.Linear()) },
 		"row against column":             func() *Figure { return Plot(cov.SE(1).Gram(d.Head(9))) },
-		"50% and 95% of each component":  func() *Figure { return Plot(mix) },
+		"95% of their Gaussian":          func() *Figure { return Plot(mix) },
 		"6 panels":                       func() *Figure { return Plot(gmr.Fit(wide, gmr.Components(2))) },
 		"given y = 1":                    func() *Figure { return Plot(mix.Given(gmr.Values{"y": 1})) },
 		"highest mode":                   func() *Figure { return Plot(mix, table.Grid("y", -3, 3, 50)) },
@@ -235,5 +235,13 @@ func TestLikelihoodRefusesANameBesideAGrid(t *testing.T) {
 	err := Likelihood(oneObservation(), table.Grid("sd", 1, 2, 5), "noise").Err()
 	if err == nil || !strings.Contains(err.Error(), "not both") {
 		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestARowHasOneNoteOnEllipses(t *testing.T) {
+	one := must(gauss.New([]string{"x", "y"}, []float64{1, 2}, gauss.Cov([]float64{1, 3}, -0.7)))
+	drawn := Row(Plot(one), Plot(twoBlobs())).draw().SVG("")
+	if n := strings.Count(drawn, "The ellipses hold"); n != 1 {
+		t.Errorf("%d notes, want 1", n)
 	}
 }

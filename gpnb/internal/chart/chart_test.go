@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -156,6 +157,27 @@ func TestNearlyZeroIsWhiteOnASignedMap(t *testing.T) {
 		z.touch(-0.97, 0.97)
 		if s := m.colorScale(z); s.palette[s.index(-1e-9)] != White || s.palette[s.index(1e-9)] != White {
 			t.Errorf("with Cells %v, zero is %v", m.Cells, s.palette[s.index(0)])
+		}
+	}
+}
+
+func TestNumbersOfNeighbouringPanelsStayApart(t *testing.T) {
+	texts := regexp.MustCompile(`<text x="([\d.]+)"[^>]*>(−?\d{4,})<`)
+	for _, end := range []float64{1000, 20000, 100000} {
+		panel := func() *Panel {
+			return &Panel{X: Axis{Label: "x", Limits: &[2]float64{-end, end}}, Y: Axis{Label: "y"}}
+		}
+		found := texts.FindAllStringSubmatch(Draw(Grid(2, panel(), panel()))[0].SVG(""), -1)
+		if len(found) < 4 {
+			t.Fatalf("to %g: only %d numbers", end, len(found))
+		}
+		free := 0.0
+		for _, m := range found {
+			left, _ := strconv.ParseFloat(m[1], 64)
+			if left < free+7 {
+				t.Errorf("to %g: %s starts at %g, and the number before ends at %.1f", end, m[2], left, free)
+			}
+			free = left + float64(textStyle(tickSize, Ink).Width(m[2]))
 		}
 	}
 }

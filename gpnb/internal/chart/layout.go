@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	xfont "golang.org/x/image/font"
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -188,11 +189,7 @@ func (p *page) draw(header, footer vg.Length) *picture.Picture {
 	top := c.Max.Y - header
 	left, right := p.Width, vg.Length(0) // of all the frames
 	for i, row := range p.views {
-		width := p.Width - 2*pageMargin
-		for _, m := range columns[len(row)] {
-			width -= m.before + m.after
-		}
-		width = max(width/vg.Length(len(row)), 10)
+		width := p.frameWidth(columns[len(row)])
 		top -= rows[i].before
 		x := vg.Length(pageMargin)
 		for j, v := range row {
@@ -252,7 +249,48 @@ func (p *page) columnMargins(heights []vg.Length) map[int][]margins {
 			}
 		}
 	}
+	for range 3 { // narrower frames may get other ticks
+		for i, row := range p.views {
+			p.partNumbers(row, heights[i], columns[len(row)])
+		}
+	}
 	return columns
+}
+
+// frameWidth returns what the margins of a row leave for each of its frames.
+func (p *page) frameWidth(columns []margins) vg.Length {
+	width := p.Width - 2*pageMargin
+	for _, m := range columns {
+		width -= m.before + m.after
+	}
+	return max(width/vg.Length(len(columns)), 10)
+}
+
+// numberGap is the least room between the numbers under neighbouring frames.
+const numberGap = 12
+
+// partNumbers widens the margins where the last number under a frame comes near the first under the next.
+func (p *page) partNumbers(row []*view, height vg.Length, columns []margins) {
+	area := vg.Rectangle{Max: vg.Point{X: p.frameWidth(columns), Y: height}}
+	for j := 1; j < len(row); j++ {
+		if row[j-1] != nil && row[j] != nil {
+			needed := row[j-1].overhang(area).after + numberGap + row[j].overhang(area).before
+			columns[j-1].widen(0, needed-columns[j].before)
+		}
+	}
+}
+
+// overhang returns how far the numbers under the frame reach beyond each side of its area.
+func (v *view) overhang(area vg.Rectangle) (m margins) {
+	if v.quietX {
+		return m
+	}
+	x, frame := &v.plot.X, v.fit(area)
+	eachTick(x, ticksFor(x, frame.Size().X, true), frame.Min.X, frame.Max.X, func(t plot.Tick, at vg.Length) {
+		half := x.Tick.Label.Width(t.Label) / 2
+		m.widen(area.Min.X-(at-half), at+half-area.Max.X)
+	})
+	return m
 }
 
 // fit returns the frame in an area: of the panel's aspect, and on whole pixels.
