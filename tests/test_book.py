@@ -91,6 +91,8 @@ def test_lesson_has_its_parts(browser, site, lesson):
             (frame,) = (img for img in sweep.find_elements("tag name", "img") if img.is_displayed())
             frames.append(frame.get_attribute("src"))
         assert frames[0] != frames[1]
+        middles = [e.rect["x"] + e.rect["width"] / 2 for e in (frame, sweep)]
+        assert abs(middles[0] - middles[1]) <= 1, "the sweep is not centred"
     assert browser.errors() == []
 
 

@@ -9,19 +9,25 @@ from browser import Browser, Notebook, jupyterlab
 
 ROOT = Path(__file__).resolve().parent.parent
 PICTURES = ".jp-OutputArea-output > img"
+OUTPUTS = ".jp-OutputArea-output"
+ABOVE_THE_FOLD = "e.getBoundingClientRect().bottom <= e.closest('.jp-Notebook').getBoundingClientRect().bottom"
 FRAMES = ".gpnb-sweep img"
 SHOWN = "e.naturalWidth > 0 && e.offsetWidth > 0"
 
 
 def look(browser, notebook, state):
-    """Check that no picture is broken in either theme, and photograph the whole notebook."""
+    """Check that no picture is broken in either theme, and photograph every output whole."""
     for theme in ["light", "dark"]:
         notebook.theme(theme)
         browser.wait("[...document.images].every(e => e.complete)")
         assert all(browser.each(PICTURES, SHOWN))
-        for i in range(0, len(browser.each(".jp-OutputArea-output")), 6):
-            browser.js("document.querySelectorAll('.jp-OutputArea-output')[arguments[0]].scrollIntoView()", i)
+        outputs, i = len(browser.each(OUTPUTS)), 0
+        while i < outputs:
+            browser.js(f"document.querySelectorAll('{OUTPUTS}')[arguments[0]].scrollIntoView()", i)
             browser.screenshot(f"gallery-{state}-{theme}-{i:02}")
+            whole = sum(browser.each(OUTPUTS, ABOVE_THE_FOLD))
+            assert whole > i, f"output {i} is taller than the window"
+            i = whole
 
 
 def test_gallery(gpnb, tmp_path):
