@@ -107,7 +107,7 @@ func (s *subject) addAnswers(p *chart.Panel, answers []gmr.Answer) {
 				p.Add(chart.Line{X: []float64{atX, atX}, Y: []float64{a.Low[y], a.High[y]}}, style, "")
 			}
 		}
-		p.Add(chart.Line{X: []float64{a.Low[x], a.High[x]}, Y: []float64{atY, atY}}, style, "")
+		p.Add(chart.Line{X: []float64{a.Low[x], a.High[x]}, Y: []float64{atY, atY}, Inset: true}, style, "")
 		label := fmt.Sprintf("answer %d (%s)", k, share(a.Weight))
 		if style.Size, style.Opacity, style.Marker = 4, 1, chart.Diamond; a.Outside {
 			style.Marker, label = chart.Cross, label+", outside the data"

@@ -245,3 +245,21 @@ func TestARowHasOneNoteOnEllipses(t *testing.T) {
 		t.Errorf("%d notes, want 1", n)
 	}
 }
+
+func TestTheBarOfAnAnswerEndsInsideTheFrame(t *testing.T) {
+	answers := must(twoBlobs().Solve(gmr.Equal("y", 0)))
+	f := Plot(answers)
+	x := ranges(f)[0]
+	bars := 0
+	for _, l := range f.chart.Panels()[0].Layers {
+		if bar, ok := l.Shape.(chart.Line); ok {
+			bars++
+			if bar.X[0] <= x[0] || bar.X[1] >= x[1] {
+				t.Errorf("the bar %v reaches the frame, %v", bar.X, x[:2])
+			}
+		}
+	}
+	if bars == 0 {
+		t.Error("there are no bars")
+	}
+}

@@ -22,6 +22,7 @@ type Shape interface {
 type Line struct {
 	X, Y   []float64
 	Breaks []int // rising indices of further points that are not joined to the one before
+	Inset  bool  // its ends keep clear of the frame, where they would look cut off
 }
 
 const lineWidth = 1.8
@@ -31,6 +32,9 @@ func (l Line) measure(x, y *extent) {
 		if x.shows(v) && drawable(l.Y[i], y.log) {
 			x.touch(v)
 			y.pad(l.Y[i])
+			if l.Inset {
+				x.pad(v)
+			}
 		}
 	}
 }
