@@ -45,6 +45,29 @@ func BenchmarkLoops(b *testing.B) {
 	}
 }
 
+// BenchmarkCalls times one round of a loop that calls small functions of each kind.
+func BenchmarkCalls(b *testing.B) {
+	source, err := os.ReadFile("testdata/calls.go.txt")
+	if err != nil {
+		b.Fatal(err)
+	}
+	const rounds = 100_000
+	for _, job := range []string{"numbers", "vectors", "methods", "interfaces", "closures"} {
+		b.Run(job, func(b *testing.B) {
+			n, best := newNotebook(b), math.Inf(1)
+			n.must(string(source))
+			for b.Loop() {
+				start := time.Now()
+				got := n.must(fmt.Sprintf("int(%s(%d))", job, rounds))
+				if best = min(best, float64(time.Since(start))); got != strconv.Itoa(rounds) {
+					b.Fatalf("got %s, want %d", got, rounds)
+				}
+			}
+			b.ReportMetric(best/rounds, "ns/round")
+		})
+	}
+}
+
 // BenchmarkGomacroAlone is the Cholesky job with gomacro as the whole evaluator,
 // to compare with that of BenchmarkLoops.
 func BenchmarkGomacroAlone(b *testing.B) {

@@ -15,9 +15,10 @@ import (
 type callee struct {
 	signature *types.Signature
 	target    func(*frame) machine.Target
-	declared  *instance // if it is a function declared in a cell
-	compiled  pointer   // the function value, if it is a compiled function
-	math      any       // the function, if it is one of package math
+	declared  *instance            // if it is a function or a method declared in a cell
+	receiver  func(*frame) pointer // of such a method
+	compiled  pointer              // the function value, if it is a compiled function
+	math      any                  // the function, if it is one of package math
 }
 
 func (c *compiler) callee(e ast.Expr, lasting bool) callee {
@@ -139,53 +140,32 @@ func (c *compiler) arguments(e *ast.CallExpr, t *types.Signature) []value {
 	return args
 }
 
-// pending is a call whose frame can be made.
-type pending struct {
-	target   func(*frame) machine.Target
-	declared *instance
-	args     transfer
-}
-
-func (c *compiler) prepare(f callee, args []value) *pending {
-	p := &pending{target: f.target, declared: f.declared}
+// prepare returns a call whose frame can be made.
+func (c *compiler) prepare(f callee, args []value) *machine.Site {
+	site := &machine.Site{Target: f.target, Receiver: f.receiver}
+	if f.declared != nil {
+		site.Declared = &f.declared.Pointer
+	}
 	for i, slot := range c.signature(f.signature).Params {
-		p.args = append(p.args, c.move(slot.Offset, args[i]))
+		c.move(&site.Args, slot.Offset, args[i])
 	}
-	return p
-}
-
-func (p *pending) frame(fr *frame) *frame {
-	var target machine.Target
-	if p.declared != nil {
-		target.Function = p.declared.Load()
-	} else {
-		target = p.target(fr)
-	}
-	callee := fr.Thread.NewFrame(target)
-	p.args.run(fr, callee)
-	return callee
+	return site
 }
 
 // invoke emits a call and returns the temporaries that hold its results.
 func (c *compiler) invoke(f callee, args []value) (results []value) {
-	call, collect := c.prepare(f, args), transfer(nil)
+	site := c.prepare(f, args)
 	for i, slot := range c.signature(f.signature).Results {
 		t := f.signature.Results().At(i).Type()
 		results = append(results, c.temp(t))
-		collect = append(collect, c.move(results[i].variable.offset, local(t, slot.Offset)))
+		c.move(&site.Results, results[i].variable.offset, local(t, slot.Offset))
 	}
-	c.emit(func(fr *frame) flow {
-		th, callee := fr.Thread, call.frame(fr)
-		th.Call(callee)
-		collect.run(callee, fr)
-		th.Release(callee)
-		return machine.Next
-	})
+	c.emit(site.Stmt())
 	return results
 }
 
 // later lowers the call of a go or defer statement.
-func (c *compiler) later(e *ast.CallExpr) *pending {
+func (c *compiler) later(e *ast.CallExpr) *machine.Site {
 	if !c.info.Types[e.Fun].IsBuiltin() {
 		f := c.callee(e.Fun, true)
 		return c.prepare(f, c.arguments(e, f.signature))

@@ -19,7 +19,7 @@ type compiler struct {
 
 	locals   map[*types.Var]value
 	boxes    map[*types.Var]value // the pointers to the locals that live outside the frame
-	captured []*types.Var
+	captured []*types.Var         // in the order of the pointers to them in Env
 	results  []value
 
 	out      block
@@ -58,15 +58,9 @@ func (c *compiler) variable(v *types.Var) value {
 	if p := c.globalAddress(v); p != nil {
 		return global(v.Type(), p)
 	}
+	offset := uintptr(len(c.captured)) * wordSize
 	c.captured = append(c.captured, v)
-	return c.box(v)
-}
-
-// box gives v a place outside the frame, which the caller must allocate or find.
-func (c *compiler) box(v *types.Var) value {
-	t := c.subst.apply(v.Type())
-	c.boxes[v] = c.temp(types.NewPointer(t))
-	c.locals[v] = behind(value{typ: t}, c.boxes[v], 0)
+	c.locals[v] = value{typ: c.subst.apply(v.Type()), address: func(fr *frame) pointer { return *(*pointer)(unsafe.Add(fr.Env, offset)) }}
 	return c.locals[v]
 }
 
@@ -77,7 +71,8 @@ func (c *compiler) declare(v *types.Var) value {
 	}
 	t := c.subst.apply(v.Type())
 	if c.escaping[v] {
-		c.box(v)
+		c.boxes[v] = c.temp(types.NewPointer(t))
+		c.locals[v] = behind(value{typ: t}, c.boxes[v], 0)
 		c.store(c.boxes[v], c.allocate(t))
 	} else {
 		c.locals[v] = local(t, c.layout.Add(c.storable(t)))
@@ -113,17 +108,16 @@ func (c *compiler) slots(t *types.Signature) (params, results []value) {
 // body lowers a function whose signature, as it is written, is declared.
 func (c *compiler) body(declared *types.Signature, body *ast.BlockStmt) {
 	params, results := c.slots(c.subst.apply(declared).(*types.Signature))
-	if recv := declared.Recv(); recv != nil {
-		to := c.declare(recv)
-		c.store(to, c.fromWord(env, to.typ))
-	}
 	adopt := func(v *types.Var, slot value) value {
-		if c.escaping[v] {
+		if c.escaping[v] || !slot.isLocal() {
 			c.store(c.declare(v), slot)
 		} else {
 			c.locals[v] = slot
 		}
 		return c.locals[v]
+	}
+	if recv := declared.Recv(); recv != nil {
+		adopt(recv, c.fromWord(env, c.subst.apply(recv.Type())))
 	}
 	for i, slot := range params {
 		adopt(declared.Params().At(i), slot)
@@ -142,9 +136,6 @@ func (c *compiler) body(declared *types.Signature, body *ast.BlockStmt) {
 			}
 		}
 	})
-	for i, v := range c.captured {
-		c.store(c.boxes[v], behind(value{typ: pointerType}, env, uintptr(i)*unsafe.Sizeof(pointer(nil))))
-	}
 	switch {
 	case len(unbox) == 0:
 		c.out = append(c.out, statements...)
@@ -165,15 +156,14 @@ func (c *compiler) closure(e *ast.FuncLit) value {
 	if len(inner.captured) == 0 {
 		return fixed(t, signature.FuncValue(machine.Target{Function: f}))
 	}
-	offsets := make([]uintptr, len(inner.captured))
+	addresses := make([]func(*frame) pointer, len(inner.captured))
 	for i, v := range inner.captured {
-		c.variable(v) // which this function may have to capture in its turn
-		offsets[i] = c.boxes[v].variable.offset
+		addresses[i] = c.variable(v).address // which this function may have to capture in its turn
 	}
 	return computed(t, func(fr *frame) pointer {
-		boxes := make([]pointer, len(offsets))
-		for i, offset := range offsets {
-			boxes[i] = *(*pointer)(fr.At(offset))
+		boxes := make([]pointer, len(addresses))
+		for i, address := range addresses {
+			boxes[i] = address(fr)
 		}
 		return signature.FuncValue(machine.Target{Function: f, Env: pointer(&boxes[0])})
 	})

@@ -39,6 +39,7 @@ func (c *compiler) method(x value, m *types.Func, lasting bool) callee {
 	f, word := callee{signature: m.Signature()}, c.word(x, lasting)
 	if declared := c.functions[m.Origin()]; declared != nil {
 		current := c.instance(declared, typeArguments(x.typ))
+		f.declared, f.receiver = current, word
 		f.target = func(fr *frame) machine.Target { return machine.Target{Function: current.Load(), Env: word(fr)} }
 		return f
 	}

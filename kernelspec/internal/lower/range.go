@@ -163,10 +163,11 @@ func (c *compiler) rangeFunc(x value, body bodyFunc) {
 	t := iterator.signature.Params().At(0).Type().Underlying().(*types.Signature)
 	signature := c.signature(t)
 	var yielded []value
-	var deliver transfer
+	var deliver machine.Transfer
 	for i, slot := range signature.Params {
 		v := c.temp(t.Params().At(i).Type())
-		yielded, deliver = append(yielded, v), append(deliver, c.move(v.variable.offset, local(v.typ, slot.Offset)))
+		yielded = append(yielded, v)
+		c.move(&deliver, v.variable.offset, local(v.typ, slot.Offset))
 	}
 	loop, more := body(yielded...), signature.Results[0].Offset
 	yield := &machine.Function{Wrapper: true, Body: block{{Run: func(call *frame) flow {
@@ -175,7 +176,7 @@ func (c *compiler) rangeFunc(x value, body bodyFunc) {
 			panic(it.over)
 		}
 		it.over = afterPanic
-		deliver.run(call, it.frame)
+		deliver.Run(call, it.frame)
 		it.frame.Thread = call.Thread // the iterator may yield from another goroutine
 		f := loop.Run(it.frame)
 		if it.over = ""; loop.ends(f) {
@@ -192,7 +193,7 @@ func (c *compiler) rangeFunc(x value, body bodyFunc) {
 		th, it := fr.Thread, &iteration{frame: fr}
 		defer func() { fr.Thread, it.over = th, afterExit }()
 		*(*pointer)(argAt.at(fr)) = signature.FuncValue(machine.Target{Function: yield, Env: pointer(it)})
-		callee := call.frame(fr)
+		callee := call.Frame(fr)
 		th.Call(callee)
 		th.Release(callee)
 		if it.over == afterPanic {

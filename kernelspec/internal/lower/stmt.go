@@ -92,11 +92,11 @@ func (c *compiler) statement(s ast.Stmt, label string) {
 		c.send(s)
 	case *ast.GoStmt:
 		call := c.later(s.Call)
-		c.do(func(fr *frame) { fr.Thread.Go(call.frame(fr)) })
+		c.do(func(fr *frame) { fr.Thread.Go(call.Frame(fr)) })
 	case *ast.DeferStmt:
 		call := c.later(s.Call)
 		c.function.Defers = true
-		c.do(func(fr *frame) { fr.Defer(call.frame(fr)) })
+		c.do(func(fr *frame) { fr.Defer(call.Frame(fr)) })
 	case *ast.ReturnStmt:
 		c.returnStmt(s)
 	case *ast.BranchStmt:

@@ -1,31 +1,32 @@
 package lower
 
-import "go/types"
+import (
+	"go/types"
+	"unsafe"
 
-// transfer puts values of one frame into another: arguments one way, results the other.
-type transfer []move
+	"github.com/gpnb/gpnotes/kernelspec/internal/machine"
+)
 
-// move puts one value at an offset. Variables that are 8-byte numbers, the
-// commonest case, are spared the call of pass.
-type move struct {
-	to   uintptr
-	from variable
-	pass func(from, to *frame)
-}
+const (
+	wordSize = unsafe.Sizeof(pointer(nil))
+	maxWords = 4 // up to which a variable is quicker to copy word by word
+)
 
-func (c *compiler) move(offset uintptr, v value) move {
-	if v.isVariable() && is(v.typ, types.IsInteger|types.IsFloat) && c.rtype(v.typ).Size == 8 {
-		return move{to: offset, from: v.variable}
-	}
-	return move{pass: c.class(v.typ).pass(offset, v)}
-}
-
-func (t transfer) run(from, to *frame) {
-	for i := range t {
-		if m := &t[i]; m.pass != nil {
-			m.pass(from, to)
-		} else {
-			*(*uint64)(to.At(m.to)) = *(*uint64)(m.from.at(from))
+// move makes t put v at an offset in the other frame.
+func (c *compiler) move(t *machine.Transfer, offset uintptr, v value) {
+	descriptor := c.rtype(v.typ)
+	leading := descriptor.LeadingPointer()
+	switch inWords := uintptr(descriptor.Align) == wordSize && descriptor.Size <= maxWords*wordSize; {
+	case v.isVariable() && inWords && (leading || !descriptor.HasPointers()):
+		for at := uintptr(0); at < descriptor.Size; at += wordSize {
+			from := c.part(v, intType, at).variable
+			t.AddWord(offset+at, from.offset, from.fixed, leading && at == 0)
 		}
+	case kind(v.typ) == types.Float64:
+		t.AddFloat(offset, eval[float64](v))
+	case kind(v.typ) == types.Int:
+		t.AddInt(offset, eval[int](v))
+	default:
+		t.Add(c.class(v.typ).pass(offset, v))
 	}
 }

@@ -9,7 +9,6 @@ package machine
 import (
 	"go/token"
 	"reflect"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -22,7 +21,7 @@ import (
 type Frame struct {
 	Thread *Thread
 	// Env is a method's receiver, as an interface's word, or what a closure
-	// captured. Once the function has begun it is scratch space.
+	// captured. A receiver that is one pointer stays here as a variable.
 	Env unsafe.Pointer
 	Pos token.Pos // the statement in progress
 
@@ -79,9 +78,10 @@ type Function struct {
 	Finish  Block // runs after the deferred calls
 	Wrapper bool  // it only passes the call on, so recover and tracebacks look through it
 
-	frame *rtype.Type
-	scrub bool  // whether a frame must be zeroed before it is used again
-	cache uint8 // which of a thread's lists holds its free frames
+	frame    *rtype.Type
+	scrub    bool      // whether a frame must be scrubbed before it is used again
+	pointers []uintptr // the words to zero for that, or nil for all
+	cache    uint8     // which of a thread's lists holds its free frames
 }
 
 // Layout assigns places in a frame.
@@ -114,63 +114,22 @@ func plain(t *rtype.Type) reflect.Type {
 
 var functionCount atomic.Uint32
 
+// fewPointers is how many are quicker to zero one by one than with their frame.
+const fewPointers = 8
+
 // SetLayout gives f its frame. It must come before the first call.
 func (f *Function) SetLayout(l Layout) {
 	f.frame = rtype.From(rtype.Record(append([]reflect.Type{reflect.TypeFor[Frame]()}, l.parts...)...))
-	f.scrub = f.Defers || slices.ContainsFunc(l.parts, func(t reflect.Type) bool { return rtype.From(t).HasPointers() })
+	whole := f.Defers
+	for i, part := range l.parts {
+		if t := rtype.From(part); t.LeadingPointer() {
+			f.pointers = append(f.pointers, f.frame.Reflect().Field(1+i).Offset)
+		} else if t.HasPointers() {
+			whole = true
+		}
+	}
+	if f.scrub = whole || f.pointers != nil; whole || len(f.pointers) > fewPointers {
+		f.pointers = nil
+	}
 	f.cache = uint8(functionCount.Add(1) % cachedFunctions)
-}
-
-// Target is a function together with what it is bound to.
-type Target struct {
-	Function *Function
-	Env      unsafe.Pointer
-	code     unsafe.Pointer
-}
-
-const cachedFunctions = 32
-
-// NewFrame returns a frame for a call of t. Its numbers may be those of an
-// earlier call of the same function, unless that has defer statements.
-func (th *Thread) NewFrame(t Target) *Frame {
-	free := &th.free[t.Function.cache%cachedFunctions]
-	fr := *free
-	if fr != nil && fr.function == t.Function {
-		*free = fr.caller
-	} else {
-		fr = (*Frame)(rtype.New(t.Function.frame))
-		fr.function = t.Function
-	}
-	fr.Env, fr.code = t.Env, t.code
-	return fr
-}
-
-// Release hands back a frame whose results have been read.
-func (th *Thread) Release(fr *Frame) {
-	f := fr.function
-	if f.scrub {
-		rtype.Clear(f.frame, unsafe.Pointer(fr))
-		fr.function = f
-	}
-	free := &th.free[f.cache%cachedFunctions]
-	next := *free
-	if next != nil && next.function != f {
-		next = nil
-	}
-	fr.Env, fr.caller, *free = nil, next, fr
-}
-
-// Call runs a frame whose parameters are set.
-func (th *Thread) Call(fr *Frame) {
-	if th.calls++; th.calls == 0 {
-		th.checkStack()
-	}
-	th.Poll()
-	fr.Thread, fr.caller, th.top = th, th.top, fr
-	if f := fr.function; f.Defers {
-		th.runDeferring(fr)
-	} else {
-		f.Body.Run(fr)
-	}
-	th.top = fr.caller
 }

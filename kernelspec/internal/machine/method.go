@@ -58,8 +58,11 @@ func (s *Signature) MethodCode(m Method, byValue *rtype.Type) (unsafe.Pointer, e
 // MethodTarget returns what calling a method's code with an interface's word runs.
 func (s *Signature) MethodTarget(fr *Frame, code, word unsafe.Pointer) Target {
 	if i := (uintptr(code) - uintptr(firstStub)) / stubSize; i < stubCount {
+		own := fr.Env
 		fr.Env = word
-		return stubMethods[i](fr)
+		t := stubMethods[i](fr)
+		fr.Env = own
+		return t
 	}
 	return Target{&s.method, word, standInFor(code)}
 }

@@ -138,6 +138,10 @@ func (t *Type) Kind() reflect.Kind { return reflect.Kind(t.kind) }
 // HasPointers reports whether the garbage collector must look into values of t.
 func (t *Type) HasPointers() bool { return t.ptrBytes != 0 }
 
+// LeadingPointer reports whether the first word of t is a pointer and no other is,
+// as in a slice or a string.
+func (t *Type) LeadingPointer() bool { return t.ptrBytes == unsafe.Sizeof(uintptr(0)) }
+
 // Direct reports whether an interface holds a value of t itself, which is then
 // one pointer, and not a pointer to a copy.
 func (t *Type) Direct() bool { return t.flags&flagDirect != 0 }
