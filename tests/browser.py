@@ -201,6 +201,10 @@ class Notebook:
         """Run every cell, after clearing the saved outputs so that they cannot be taken for new ones."""
         self.command("notebook:clear-all-cell-outputs")
         self.command("notebook:run-all-cells")
+        # At a cell that is meant to fail, the command returns and blanks the prompts of the cells still queued.
+        # The kernel answers in order, so they have run once it has answered one more request.
+        kernel = f"{self.PANEL}.sessionContext.session.kernel"
+        self.browser.js(f"return {kernel}.requestExecute({{code: '', silent: true}}).done.then(() => true)")
         self.browser.wait("[...document.querySelectorAll('.jp-InputPrompt')].every(e => !e.textContent.includes('*'))")
 
     def theme(self, scheme: str) -> None:
