@@ -2,10 +2,13 @@
 //
 //	go run ./bench/long likelihood
 //	go run ./bench/long [-rows N] [-exact | -neighbours] [-write DIR] hourly|smooth|rough|FILE.csv
+//	go run ./bench/long -ahead FILE.csv
 //
 // The second form fits made rows, or those of a file whose last column is the
 // target, and predicts held-out ones. -write saves them for peers.py instead.
 // Memory is how far the heap had to grow, the table included.
+//
+// The third form forecasts a series. bench/long/fetch writes real files for both.
 package main
 
 import (
@@ -29,6 +32,7 @@ var (
 	rows       = flag.Int("rows", 100_000, "made rows to fit")
 	exact      = flag.Bool("exact", false, "fit with gp.Exact")
 	neighbours = flag.Bool("neighbours", false, "fit with gp.Neighbours")
+	ahead      = flag.Bool("ahead", false, "score forecasts of a series")
 	write      = flag.String("write", "", "a folder in which to save the rows")
 )
 
@@ -54,6 +58,8 @@ func main() {
 	run := fit
 	if flag.Arg(0) == "likelihood" {
 		run = likelihood
+	} else if *ahead {
+		run = forecast
 	}
 	if err := run(flag.Arg(0)); err != nil {
 		log.Fatal(err)
