@@ -379,6 +379,40 @@ func addColumnSquaresKernel(dst []float64, rows int, x []float64, xStride int) {
 }
 
 //go:noescape
+func scaleOuterAVX512(rows int, dst, x []float64, xStride int, f []float64)
+
+//go:noescape
+func scaleOuterAVX2(rows int, dst, x []float64, xStride int, f []float64)
+
+func scaleOuterKernel(rows int, dst, x []float64, xStride int, f []float64) {
+	switch active.kind {
+	case avx512:
+		scaleOuterAVX512(rows, dst, x, xStride, f)
+	case avx2:
+		scaleOuterAVX2(rows, dst, x, xStride, f)
+	default:
+		scaleOuterGo(rows, dst, x, xStride, f)
+	}
+}
+
+//go:noescape
+func addOutersAVX512(rows int, dst []float64, xStride int, x, y []float64)
+
+//go:noescape
+func addOutersAVX2(rows int, dst []float64, xStride int, x, y []float64)
+
+func addOutersKernel(rows int, dst []float64, xStride int, x, y []float64) {
+	switch active.kind {
+	case avx512:
+		addOutersAVX512(rows, dst, xStride, x, y)
+	case avx2:
+		addOutersAVX2(rows, dst, xStride, x, y)
+	default:
+		addOutersGo(rows, dst, xStride, x, y)
+	}
+}
+
+//go:noescape
 func squaredDistancesAVX512(dst []float64, rows int, x []float64, xStride int, point, scale []float64)
 
 //go:noescape

@@ -269,6 +269,30 @@ func addColumnSquaresKernel(dst []float64, rows int, x []float64, xStride int) {
 }
 
 //go:noescape
+func scaleOuterNEON(rows int, dst, x []float64, xStride int, f []float64)
+
+func scaleOuterKernel(rows int, dst, x []float64, xStride int, f []float64) {
+	switch active.kind {
+	case neon:
+		scaleOuterNEON(rows, dst, x, xStride, f)
+	default:
+		scaleOuterGo(rows, dst, x, xStride, f)
+	}
+}
+
+//go:noescape
+func addOutersNEON(rows int, dst []float64, xStride int, x, y []float64)
+
+func addOutersKernel(rows int, dst []float64, xStride int, x, y []float64) {
+	switch active.kind {
+	case neon:
+		addOutersNEON(rows, dst, xStride, x, y)
+	default:
+		addOutersGo(rows, dst, xStride, x, y)
+	}
+}
+
+//go:noescape
 func squaredDistancesNEON(dst []float64, rows int, x []float64, xStride int, point, scale []float64)
 
 func squaredDistancesKernel(dst []float64, rows int, x []float64, xStride int, point, scale []float64) {

@@ -4219,8 +4219,165 @@ l53:
 l52:
 
 l55:
-	CMP $6, R2
+	CMP $10, R2
 	BLT l56
+	ADD $0, R1, R3
+	MOVD cStride+128(FP), R4
+	LSL $3, R4
+	PRFM 0(R3), PLDL1KEEP
+	PRFM 64(R3), PLDL1KEEP
+	ADD R4<<0, R3, R3
+	FMOVQ 352(R17), F0
+	FMOVQ 352(R17), F1
+	FMOVQ 352(R17), F2
+	FMOVQ 352(R17), F3
+	FMOVQ 352(R17), F4
+	ADD $0, R0, R3
+	MOVD a_base+32(FP), R4
+	MOVD aRow+56(FP), R5
+	LSL $3, R5
+	ADD R5<<1, R5, R6
+	MOVD aStep+64(FP), R7
+	LSL $3, R7
+	MOVD bStride+96(FP), R8
+	LSL $3, R8
+	MOVD depth+16(FP), R9
+	CMP $1, R9
+	BLT l57
+
+l58:
+	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F6
+	FMOVQ 32(R3), F7
+	FMOVQ 48(R3), F8
+	FMOVQ 64(R3), F9
+	VLD1R (R4), [V10.D2]
+	WORD $0x4e6acca0 // fmla v0 v5 v10
+	WORD $0x4e6accc1 // fmla v1 v6 v10
+	WORD $0x4e6acce2 // fmla v2 v7 v10
+	WORD $0x4e6acd03 // fmla v3 v8 v10
+	WORD $0x4e6acd24 // fmla v4 v9 v10
+	ADD R7<<0, R4, R4
+	ADD R8<<0, R3, R3
+	SUBS $1, R9
+	BNE l58
+
+l57:
+	FMOVD alpha+24(FP), F5
+	VDUP V5.D[0], V5.D2
+	ADD $0, R1, R3
+	MOVD cStride+128(FP), R4
+	LSL $3, R4
+	FMOVQ 0(R3), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e65cc07 // fmla v7 v0 v5
+	VMOV V7.B16, V0.B16
+	FMOVQ 16(R3), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e65cc27 // fmla v7 v1 v5
+	VMOV V7.B16, V1.B16
+	FMOVQ 32(R3), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e65cc47 // fmla v7 v2 v5
+	VMOV V7.B16, V2.B16
+	FMOVQ 48(R3), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e65cc67 // fmla v7 v3 v5
+	VMOV V7.B16, V3.B16
+	FMOVQ 64(R3), F6
+	VMOV V6.B16, V7.B16
+	WORD $0x4e65cc87 // fmla v7 v4 v5
+	VMOV V7.B16, V4.B16
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	FMOVQ F4, 64(R3)
+	ADD R4<<0, R3, R3
+	ADD $80, R0, R0
+	ADD $80, R1, R1
+	ADD $-10, R2, R2
+	B l55
+
+l56:
+
+l59:
+	CMP $8, R2
+	BLT l60
+	ADD $0, R1, R3
+	MOVD cStride+128(FP), R4
+	LSL $3, R4
+	PRFM 0(R3), PLDL1KEEP
+	ADD R4<<0, R3, R3
+	FMOVQ 352(R17), F0
+	FMOVQ 352(R17), F1
+	FMOVQ 352(R17), F2
+	FMOVQ 352(R17), F3
+	ADD $0, R0, R3
+	MOVD a_base+32(FP), R4
+	MOVD aRow+56(FP), R5
+	LSL $3, R5
+	ADD R5<<1, R5, R6
+	MOVD aStep+64(FP), R7
+	LSL $3, R7
+	MOVD bStride+96(FP), R8
+	LSL $3, R8
+	MOVD depth+16(FP), R9
+	CMP $1, R9
+	BLT l61
+
+l62:
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	VLD1R (R4), [V8.D2]
+	WORD $0x4e68cc80 // fmla v0 v4 v8
+	WORD $0x4e68cca1 // fmla v1 v5 v8
+	WORD $0x4e68ccc2 // fmla v2 v6 v8
+	WORD $0x4e68cce3 // fmla v3 v7 v8
+	ADD R7<<0, R4, R4
+	ADD R8<<0, R3, R3
+	SUBS $1, R9
+	BNE l62
+
+l61:
+	FMOVD alpha+24(FP), F4
+	VDUP V4.D[0], V4.D2
+	ADD $0, R1, R3
+	MOVD cStride+128(FP), R4
+	LSL $3, R4
+	FMOVQ 0(R3), F5
+	VMOV V5.B16, V6.B16
+	WORD $0x4e64cc06 // fmla v6 v0 v4
+	VMOV V6.B16, V0.B16
+	FMOVQ 16(R3), F5
+	VMOV V5.B16, V6.B16
+	WORD $0x4e64cc26 // fmla v6 v1 v4
+	VMOV V6.B16, V1.B16
+	FMOVQ 32(R3), F5
+	VMOV V5.B16, V6.B16
+	WORD $0x4e64cc46 // fmla v6 v2 v4
+	VMOV V6.B16, V2.B16
+	FMOVQ 48(R3), F5
+	VMOV V5.B16, V6.B16
+	WORD $0x4e64cc66 // fmla v6 v3 v4
+	VMOV V6.B16, V3.B16
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	ADD R4<<0, R3, R3
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $-8, R2, R2
+	B l59
+
+l60:
+
+l63:
+	CMP $6, R2
+	BLT l64
 	ADD $0, R1, R3
 	MOVD cStride+128(FP), R4
 	LSL $3, R4
@@ -4240,9 +4397,9 @@ l55:
 	LSL $3, R8
 	MOVD depth+16(FP), R9
 	CMP $1, R9
-	BLT l57
+	BLT l65
 
-l58:
+l66:
 	FMOVQ 0(R3), F3
 	FMOVQ 16(R3), F4
 	FMOVQ 32(R3), F5
@@ -4253,9 +4410,9 @@ l58:
 	ADD R7<<0, R4, R4
 	ADD R8<<0, R3, R3
 	SUBS $1, R9
-	BNE l58
+	BNE l66
 
-l57:
+l65:
 	FMOVD alpha+24(FP), F3
 	VDUP V3.D[0], V3.D2
 	ADD $0, R1, R3
@@ -4280,13 +4437,71 @@ l57:
 	ADD $48, R0, R0
 	ADD $48, R1, R1
 	ADD $-6, R2, R2
-	B l55
+	B l63
 
-l56:
+l64:
 
-l59:
+l67:
+	CMP $4, R2
+	BLT l68
+	ADD $0, R1, R3
+	MOVD cStride+128(FP), R4
+	LSL $3, R4
+	PRFM 0(R3), PLDL1KEEP
+	ADD R4<<0, R3, R3
+	FMOVQ 352(R17), F0
+	FMOVQ 352(R17), F1
+	ADD $0, R0, R3
+	MOVD a_base+32(FP), R4
+	MOVD aRow+56(FP), R5
+	LSL $3, R5
+	ADD R5<<1, R5, R6
+	MOVD aStep+64(FP), R7
+	LSL $3, R7
+	MOVD bStride+96(FP), R8
+	LSL $3, R8
+	MOVD depth+16(FP), R9
+	CMP $1, R9
+	BLT l69
+
+l70:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	VLD1R (R4), [V4.D2]
+	WORD $0x4e64cc40 // fmla v0 v2 v4
+	WORD $0x4e64cc61 // fmla v1 v3 v4
+	ADD R7<<0, R4, R4
+	ADD R8<<0, R3, R3
+	SUBS $1, R9
+	BNE l70
+
+l69:
+	FMOVD alpha+24(FP), F2
+	VDUP V2.D[0], V2.D2
+	ADD $0, R1, R3
+	MOVD cStride+128(FP), R4
+	LSL $3, R4
+	FMOVQ 0(R3), F3
+	VMOV V3.B16, V4.B16
+	WORD $0x4e62cc04 // fmla v4 v0 v2
+	VMOV V4.B16, V0.B16
+	FMOVQ 16(R3), F3
+	VMOV V3.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4 v1 v2
+	VMOV V4.B16, V1.B16
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	ADD R4<<0, R3, R3
+	ADD $32, R0, R0
+	ADD $32, R1, R1
+	ADD $-4, R2, R2
+	B l67
+
+l68:
+
+l71:
 	CMP $2, R2
-	BLT l60
+	BLT l72
 	ADD $0, R1, R3
 	MOVD cStride+128(FP), R4
 	LSL $3, R4
@@ -4304,18 +4519,18 @@ l59:
 	LSL $3, R8
 	MOVD depth+16(FP), R9
 	CMP $1, R9
-	BLT l61
+	BLT l73
 
-l62:
+l74:
 	FMOVQ 0(R3), F1
 	VLD1R (R4), [V2.D2]
 	WORD $0x4e62cc20 // fmla v0 v1 v2
 	ADD R7<<0, R4, R4
 	ADD R8<<0, R3, R3
 	SUBS $1, R9
-	BNE l62
+	BNE l74
 
-l61:
+l73:
 	FMOVD alpha+24(FP), F1
 	VDUP V1.D[0], V1.D2
 	ADD $0, R1, R3
@@ -4330,11 +4545,11 @@ l61:
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $-2, R2, R2
-	B l59
+	B l71
 
-l60:
+l72:
 	CMP $1, R2
-	BLT l63
+	BLT l75
 	ADD $0, R1, R3
 	MOVD cStride+128(FP), R4
 	LSL $3, R4
@@ -4352,18 +4567,18 @@ l60:
 	LSL $3, R8
 	MOVD depth+16(FP), R9
 	CMP $1, R9
-	BLT l64
+	BLT l76
 
-l65:
+l77:
 	FMOVD 0(R3), F1
 	VLD1R (R4), [V2.D2]
 	WORD $0x4e62cc20 // fmla v0 v1 v2
 	ADD R7<<0, R4, R4
 	ADD R8<<0, R3, R3
 	SUBS $1, R9
-	BNE l65
+	BNE l77
 
-l64:
+l76:
 	FMOVD alpha+24(FP), F1
 	VDUP V1.D[0], V1.D2
 	ADD $0, R1, R3
@@ -4376,7 +4591,7 @@ l64:
 	FMOVD F0, 0(R3)
 	ADD R4<<0, R3, R3
 
-l63:
+l75:
 	B l1
 
 l50:
@@ -5549,6 +5764,584 @@ l14:
 	FMOVD F0, 0(R0)
 
 l13:
+	RET
+
+// func scaleOuterNEON(rows int, dst, x []float64, xStride int, f []float64)
+TEXT ·scaleOuterNEON(SB), NOSPLIT, $0-88
+	MOVD $constants<>(SB), R17
+	MOVD dst_base+8(FP), R0
+	MOVD x_base+32(FP), R1
+	MOVD f_base+64(FP), R2
+	MOVD f_len+72(FP), R3
+
+l1:
+	CMP $10, R3
+	BLT l2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	MOVD f_base+64(FP), R4
+	ADD $0, R0, R5
+	MOVD xStride+56(FP), R6
+	LSL $3, R6
+	ADD $0, R1, R7
+	MOVD xStride+56(FP), R8
+	LSL $3, R8
+	MOVD rows+0(FP), R9
+	CMP $1, R9
+	BLT l3
+
+l4:
+	VLD1R (R4), [V10.D2]
+	WORD $0x6e6adc05 // fmul v5 v0 v10
+	WORD $0x6e6adc26 // fmul v6 v1 v10
+	WORD $0x6e6adc47 // fmul v7 v2 v10
+	WORD $0x6e6adc68 // fmul v8 v3 v10
+	WORD $0x6e6adc89 // fmul v9 v4 v10
+	FMOVQ 0(R7), F10
+	WORD $0x6e6adca5 // fmul v5 v5 v10
+	FMOVQ 16(R7), F10
+	WORD $0x6e6adcc6 // fmul v6 v6 v10
+	FMOVQ 32(R7), F10
+	WORD $0x6e6adce7 // fmul v7 v7 v10
+	FMOVQ 48(R7), F10
+	WORD $0x6e6add08 // fmul v8 v8 v10
+	FMOVQ 64(R7), F10
+	WORD $0x6e6add29 // fmul v9 v9 v10
+	FMOVQ F5, 0(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F7, 32(R5)
+	FMOVQ F8, 48(R5)
+	FMOVQ F9, 64(R5)
+	ADD $8, R4, R4
+	ADD R6<<0, R5, R5
+	ADD R8<<0, R7, R7
+	SUBS $1, R9
+	BNE l4
+
+l3:
+	ADD $80, R0, R0
+	ADD $80, R1, R1
+	ADD $80, R2, R2
+	ADD $-10, R3, R3
+	B l1
+
+l2:
+
+l5:
+	CMP $8, R3
+	BLT l6
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	MOVD f_base+64(FP), R4
+	ADD $0, R0, R5
+	MOVD xStride+56(FP), R6
+	LSL $3, R6
+	ADD $0, R1, R7
+	MOVD xStride+56(FP), R8
+	LSL $3, R8
+	MOVD rows+0(FP), R9
+	CMP $1, R9
+	BLT l7
+
+l8:
+	VLD1R (R4), [V8.D2]
+	WORD $0x6e68dc04 // fmul v4 v0 v8
+	WORD $0x6e68dc25 // fmul v5 v1 v8
+	WORD $0x6e68dc46 // fmul v6 v2 v8
+	WORD $0x6e68dc67 // fmul v7 v3 v8
+	FMOVQ 0(R7), F8
+	WORD $0x6e68dc84 // fmul v4 v4 v8
+	FMOVQ 16(R7), F8
+	WORD $0x6e68dca5 // fmul v5 v5 v8
+	FMOVQ 32(R7), F8
+	WORD $0x6e68dcc6 // fmul v6 v6 v8
+	FMOVQ 48(R7), F8
+	WORD $0x6e68dce7 // fmul v7 v7 v8
+	FMOVQ F4, 0(R5)
+	FMOVQ F5, 16(R5)
+	FMOVQ F6, 32(R5)
+	FMOVQ F7, 48(R5)
+	ADD $8, R4, R4
+	ADD R6<<0, R5, R5
+	ADD R8<<0, R7, R7
+	SUBS $1, R9
+	BNE l8
+
+l7:
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-8, R3, R3
+	B l5
+
+l6:
+
+l9:
+	CMP $6, R3
+	BLT l10
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	MOVD f_base+64(FP), R4
+	ADD $0, R0, R5
+	MOVD xStride+56(FP), R6
+	LSL $3, R6
+	ADD $0, R1, R7
+	MOVD xStride+56(FP), R8
+	LSL $3, R8
+	MOVD rows+0(FP), R9
+	CMP $1, R9
+	BLT l11
+
+l12:
+	VLD1R (R4), [V6.D2]
+	WORD $0x6e66dc03 // fmul v3 v0 v6
+	WORD $0x6e66dc24 // fmul v4 v1 v6
+	WORD $0x6e66dc45 // fmul v5 v2 v6
+	FMOVQ 0(R7), F6
+	WORD $0x6e66dc63 // fmul v3 v3 v6
+	FMOVQ 16(R7), F6
+	WORD $0x6e66dc84 // fmul v4 v4 v6
+	FMOVQ 32(R7), F6
+	WORD $0x6e66dca5 // fmul v5 v5 v6
+	FMOVQ F3, 0(R5)
+	FMOVQ F4, 16(R5)
+	FMOVQ F5, 32(R5)
+	ADD $8, R4, R4
+	ADD R6<<0, R5, R5
+	ADD R8<<0, R7, R7
+	SUBS $1, R9
+	BNE l12
+
+l11:
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-6, R3, R3
+	B l9
+
+l10:
+
+l13:
+	CMP $4, R3
+	BLT l14
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	MOVD f_base+64(FP), R4
+	ADD $0, R0, R5
+	MOVD xStride+56(FP), R6
+	LSL $3, R6
+	ADD $0, R1, R7
+	MOVD xStride+56(FP), R8
+	LSL $3, R8
+	MOVD rows+0(FP), R9
+	CMP $1, R9
+	BLT l15
+
+l16:
+	VLD1R (R4), [V4.D2]
+	WORD $0x6e64dc02 // fmul v2 v0 v4
+	WORD $0x6e64dc23 // fmul v3 v1 v4
+	FMOVQ 0(R7), F4
+	WORD $0x6e64dc42 // fmul v2 v2 v4
+	FMOVQ 16(R7), F4
+	WORD $0x6e64dc63 // fmul v3 v3 v4
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 16(R5)
+	ADD $8, R4, R4
+	ADD R6<<0, R5, R5
+	ADD R8<<0, R7, R7
+	SUBS $1, R9
+	BNE l16
+
+l15:
+	ADD $32, R0, R0
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R3, R3
+	B l13
+
+l14:
+
+l17:
+	CMP $2, R3
+	BLT l18
+	FMOVQ 0(R2), F0
+	MOVD f_base+64(FP), R4
+	ADD $0, R0, R5
+	MOVD xStride+56(FP), R6
+	LSL $3, R6
+	ADD $0, R1, R7
+	MOVD xStride+56(FP), R8
+	LSL $3, R8
+	MOVD rows+0(FP), R9
+	CMP $1, R9
+	BLT l19
+
+l20:
+	VLD1R (R4), [V2.D2]
+	WORD $0x6e62dc01 // fmul v1 v0 v2
+	FMOVQ 0(R7), F2
+	WORD $0x6e62dc21 // fmul v1 v1 v2
+	FMOVQ F1, 0(R5)
+	ADD $8, R4, R4
+	ADD R6<<0, R5, R5
+	ADD R8<<0, R7, R7
+	SUBS $1, R9
+	BNE l20
+
+l19:
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $-2, R3, R3
+	B l17
+
+l18:
+	CMP $1, R3
+	BLT l21
+	FMOVD 0(R2), F0
+	MOVD f_base+64(FP), R4
+	ADD $0, R0, R5
+	MOVD xStride+56(FP), R6
+	LSL $3, R6
+	ADD $0, R1, R7
+	MOVD xStride+56(FP), R8
+	LSL $3, R8
+	MOVD rows+0(FP), R9
+	CMP $1, R9
+	BLT l22
+
+l23:
+	VLD1R (R4), [V2.D2]
+	WORD $0x6e62dc01 // fmul v1 v0 v2
+	FMOVD 0(R7), F2
+	WORD $0x6e62dc21 // fmul v1 v1 v2
+	FMOVD F1, 0(R5)
+	ADD $8, R4, R4
+	ADD R6<<0, R5, R5
+	ADD R8<<0, R7, R7
+	SUBS $1, R9
+	BNE l23
+
+l22:
+
+l21:
+	RET
+
+// func addOutersNEON(rows int, dst []float64, xStride int, x, y []float64)
+TEXT ·addOutersNEON(SB), NOSPLIT, $0-88
+	MOVD $constants<>(SB), R17
+	MOVD dst_base+8(FP), R0
+	MOVD x_base+40(FP), R1
+	MOVD y_base+64(FP), R2
+	MOVD x_len+48(FP), R3
+
+l1:
+	CMP $10, R3
+	BLT l2
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 0(R2), F5
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F7
+	FMOVQ 48(R2), F8
+	FMOVQ 64(R2), F9
+	MOVD x_base+40(FP), R4
+	MOVD y_base+64(FP), R5
+	ADD $0, R0, R6
+	MOVD xStride+32(FP), R7
+	LSL $3, R7
+	MOVD rows+0(FP), R8
+	CMP $1, R8
+	BLT l3
+
+l4:
+	VLD1R (R5), [V20.D2]
+	WORD $0x6e74dc0a // fmul v10 v0 v20
+	WORD $0x6e74dc2b // fmul v11 v1 v20
+	WORD $0x6e74dc4c // fmul v12 v2 v20
+	WORD $0x6e74dc6d // fmul v13 v3 v20
+	WORD $0x6e74dc8e // fmul v14 v4 v20
+	VLD1R (R4), [V20.D2]
+	WORD $0x6e74dcaf // fmul v15 v5 v20
+	WORD $0x6e74dcd0 // fmul v16 v6 v20
+	WORD $0x6e74dcf1 // fmul v17 v7 v20
+	WORD $0x6e74dd12 // fmul v18 v8 v20
+	WORD $0x6e74dd33 // fmul v19 v9 v20
+	WORD $0x4e6fd54a // fadd v10 v10 v15
+	WORD $0x4e70d56b // fadd v11 v11 v16
+	WORD $0x4e71d58c // fadd v12 v12 v17
+	WORD $0x4e72d5ad // fadd v13 v13 v18
+	WORD $0x4e73d5ce // fadd v14 v14 v19
+	FMOVQ 0(R6), F20
+	WORD $0x4e74d54a // fadd v10 v10 v20
+	FMOVQ 16(R6), F20
+	WORD $0x4e74d56b // fadd v11 v11 v20
+	FMOVQ 32(R6), F20
+	WORD $0x4e74d58c // fadd v12 v12 v20
+	FMOVQ 48(R6), F20
+	WORD $0x4e74d5ad // fadd v13 v13 v20
+	FMOVQ 64(R6), F20
+	WORD $0x4e74d5ce // fadd v14 v14 v20
+	FMOVQ F10, 0(R6)
+	FMOVQ F11, 16(R6)
+	FMOVQ F12, 32(R6)
+	FMOVQ F13, 48(R6)
+	FMOVQ F14, 64(R6)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R7<<0, R6, R6
+	SUBS $1, R8
+	BNE l4
+
+l3:
+	ADD $80, R0, R0
+	ADD $80, R1, R1
+	ADD $80, R2, R2
+	ADD $-10, R3, R3
+	B l1
+
+l2:
+
+l5:
+	CMP $8, R3
+	BLT l6
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R2), F7
+	MOVD x_base+40(FP), R4
+	MOVD y_base+64(FP), R5
+	ADD $0, R0, R6
+	MOVD xStride+32(FP), R7
+	LSL $3, R7
+	MOVD rows+0(FP), R8
+	CMP $1, R8
+	BLT l7
+
+l8:
+	VLD1R (R5), [V16.D2]
+	WORD $0x6e70dc08 // fmul v8 v0 v16
+	WORD $0x6e70dc29 // fmul v9 v1 v16
+	WORD $0x6e70dc4a // fmul v10 v2 v16
+	WORD $0x6e70dc6b // fmul v11 v3 v16
+	VLD1R (R4), [V16.D2]
+	WORD $0x6e70dc8c // fmul v12 v4 v16
+	WORD $0x6e70dcad // fmul v13 v5 v16
+	WORD $0x6e70dcce // fmul v14 v6 v16
+	WORD $0x6e70dcef // fmul v15 v7 v16
+	WORD $0x4e6cd508 // fadd v8 v8 v12
+	WORD $0x4e6dd529 // fadd v9 v9 v13
+	WORD $0x4e6ed54a // fadd v10 v10 v14
+	WORD $0x4e6fd56b // fadd v11 v11 v15
+	FMOVQ 0(R6), F16
+	WORD $0x4e70d508 // fadd v8 v8 v16
+	FMOVQ 16(R6), F16
+	WORD $0x4e70d529 // fadd v9 v9 v16
+	FMOVQ 32(R6), F16
+	WORD $0x4e70d54a // fadd v10 v10 v16
+	FMOVQ 48(R6), F16
+	WORD $0x4e70d56b // fadd v11 v11 v16
+	FMOVQ F8, 0(R6)
+	FMOVQ F9, 16(R6)
+	FMOVQ F10, 32(R6)
+	FMOVQ F11, 48(R6)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R7<<0, R6, R6
+	SUBS $1, R8
+	BNE l8
+
+l7:
+	ADD $64, R0, R0
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $-8, R3, R3
+	B l5
+
+l6:
+
+l9:
+	CMP $6, R3
+	BLT l10
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	FMOVQ 32(R2), F5
+	MOVD x_base+40(FP), R4
+	MOVD y_base+64(FP), R5
+	ADD $0, R0, R6
+	MOVD xStride+32(FP), R7
+	LSL $3, R7
+	MOVD rows+0(FP), R8
+	CMP $1, R8
+	BLT l11
+
+l12:
+	VLD1R (R5), [V12.D2]
+	WORD $0x6e6cdc06 // fmul v6 v0 v12
+	WORD $0x6e6cdc27 // fmul v7 v1 v12
+	WORD $0x6e6cdc48 // fmul v8 v2 v12
+	VLD1R (R4), [V12.D2]
+	WORD $0x6e6cdc69 // fmul v9 v3 v12
+	WORD $0x6e6cdc8a // fmul v10 v4 v12
+	WORD $0x6e6cdcab // fmul v11 v5 v12
+	WORD $0x4e69d4c6 // fadd v6 v6 v9
+	WORD $0x4e6ad4e7 // fadd v7 v7 v10
+	WORD $0x4e6bd508 // fadd v8 v8 v11
+	FMOVQ 0(R6), F12
+	WORD $0x4e6cd4c6 // fadd v6 v6 v12
+	FMOVQ 16(R6), F12
+	WORD $0x4e6cd4e7 // fadd v7 v7 v12
+	FMOVQ 32(R6), F12
+	WORD $0x4e6cd508 // fadd v8 v8 v12
+	FMOVQ F6, 0(R6)
+	FMOVQ F7, 16(R6)
+	FMOVQ F8, 32(R6)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R7<<0, R6, R6
+	SUBS $1, R8
+	BNE l12
+
+l11:
+	ADD $48, R0, R0
+	ADD $48, R1, R1
+	ADD $48, R2, R2
+	ADD $-6, R3, R3
+	B l9
+
+l10:
+
+l13:
+	CMP $4, R3
+	BLT l14
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F3
+	MOVD x_base+40(FP), R4
+	MOVD y_base+64(FP), R5
+	ADD $0, R0, R6
+	MOVD xStride+32(FP), R7
+	LSL $3, R7
+	MOVD rows+0(FP), R8
+	CMP $1, R8
+	BLT l15
+
+l16:
+	VLD1R (R5), [V8.D2]
+	WORD $0x6e68dc04 // fmul v4 v0 v8
+	WORD $0x6e68dc25 // fmul v5 v1 v8
+	VLD1R (R4), [V8.D2]
+	WORD $0x6e68dc46 // fmul v6 v2 v8
+	WORD $0x6e68dc67 // fmul v7 v3 v8
+	WORD $0x4e66d484 // fadd v4 v4 v6
+	WORD $0x4e67d4a5 // fadd v5 v5 v7
+	FMOVQ 0(R6), F8
+	WORD $0x4e68d484 // fadd v4 v4 v8
+	FMOVQ 16(R6), F8
+	WORD $0x4e68d4a5 // fadd v5 v5 v8
+	FMOVQ F4, 0(R6)
+	FMOVQ F5, 16(R6)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R7<<0, R6, R6
+	SUBS $1, R8
+	BNE l16
+
+l15:
+	ADD $32, R0, R0
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $-4, R3, R3
+	B l13
+
+l14:
+
+l17:
+	CMP $2, R3
+	BLT l18
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F1
+	MOVD x_base+40(FP), R4
+	MOVD y_base+64(FP), R5
+	ADD $0, R0, R6
+	MOVD xStride+32(FP), R7
+	LSL $3, R7
+	MOVD rows+0(FP), R8
+	CMP $1, R8
+	BLT l19
+
+l20:
+	VLD1R (R5), [V4.D2]
+	WORD $0x6e64dc02 // fmul v2 v0 v4
+	VLD1R (R4), [V4.D2]
+	WORD $0x6e64dc23 // fmul v3 v1 v4
+	WORD $0x4e63d442 // fadd v2 v2 v3
+	FMOVQ 0(R6), F4
+	WORD $0x4e64d442 // fadd v2 v2 v4
+	FMOVQ F2, 0(R6)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R7<<0, R6, R6
+	SUBS $1, R8
+	BNE l20
+
+l19:
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $-2, R3, R3
+	B l17
+
+l18:
+	CMP $1, R3
+	BLT l21
+	FMOVD 0(R1), F0
+	FMOVD 0(R2), F1
+	MOVD x_base+40(FP), R4
+	MOVD y_base+64(FP), R5
+	ADD $0, R0, R6
+	MOVD xStride+32(FP), R7
+	LSL $3, R7
+	MOVD rows+0(FP), R8
+	CMP $1, R8
+	BLT l22
+
+l23:
+	VLD1R (R5), [V4.D2]
+	WORD $0x6e64dc02 // fmul v2 v0 v4
+	VLD1R (R4), [V4.D2]
+	WORD $0x6e64dc23 // fmul v3 v1 v4
+	WORD $0x4e63d442 // fadd v2 v2 v3
+	FMOVD 0(R6), F4
+	WORD $0x4e64d442 // fadd v2 v2 v4
+	FMOVD F2, 0(R6)
+	ADD $8, R4, R4
+	ADD $8, R5, R5
+	ADD R7<<0, R6, R6
+	SUBS $1, R8
+	BNE l23
+
+l22:
+
+l21:
 	RET
 
 // func squaredDistancesNEON(dst []float64, rows int, x []float64, xStride int, point, scale []float64)

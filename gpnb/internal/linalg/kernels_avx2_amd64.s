@@ -2467,8 +2467,136 @@ l37:
 
 l36:
 l39:
-	CMPQ       CX, $0x0c
+	CMPQ       CX, $0x14
 	JL         l40
+	LEAQ       (BX), DX
+	MOVQ       cStride+128(FP), SI
+	SHLQ       $0x03, SI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(SI*1), DX
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	LEAQ       (AX), DX
+	MOVQ       a_base+32(FP), SI
+	MOVQ       aRow+56(FP), DI
+	SHLQ       $0x03, DI
+	LEAQ       (DI)(DI*2), R8
+	MOVQ       aStep+64(FP), R9
+	SHLQ       $0x03, R9
+	MOVQ       bStride+96(FP), R10
+	SHLQ       $0x03, R10
+	MOVQ       depth+16(FP), R11
+	CMPQ       R11, $0x01
+	JL         l41
+
+l42:
+	VMOVUPD      (DX), Y5
+	VMOVUPD      32(DX), Y6
+	VMOVUPD      64(DX), Y7
+	VMOVUPD      96(DX), Y8
+	VMOVUPD      128(DX), Y9
+	VBROADCASTSD (SI), Y10
+	VFMADD231PD  Y10, Y5, Y0
+	VFMADD231PD  Y10, Y6, Y1
+	VFMADD231PD  Y10, Y7, Y2
+	VFMADD231PD  Y10, Y8, Y3
+	VFMADD231PD  Y10, Y9, Y4
+	LEAQ         (SI)(R9*1), SI
+	LEAQ         (DX)(R10*1), DX
+	DECQ         R11
+	JNE          l42
+
+l41:
+	VBROADCASTSD alpha+24(FP), Y5
+	LEAQ         (BX), DX
+	MOVQ         cStride+128(FP), SI
+	SHLQ         $0x03, SI
+	VFMADD213PD  (DX), Y5, Y0
+	VFMADD213PD  32(DX), Y5, Y1
+	VFMADD213PD  64(DX), Y5, Y2
+	VFMADD213PD  96(DX), Y5, Y3
+	VFMADD213PD  128(DX), Y5, Y4
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      Y1, 32(DX)
+	VMOVUPD      Y2, 64(DX)
+	VMOVUPD      Y3, 96(DX)
+	VMOVUPD      Y4, 128(DX)
+	LEAQ         (DX)(SI*1), DX
+	LEAQ         160(AX), AX
+	LEAQ         160(BX), BX
+	LEAQ         -20(CX), CX
+	JMP          l39
+
+l40:
+l43:
+	CMPQ       CX, $0x10
+	JL         l44
+	LEAQ       (BX), DX
+	MOVQ       cStride+128(FP), SI
+	SHLQ       $0x03, SI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(SI*1), DX
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	LEAQ       (AX), DX
+	MOVQ       a_base+32(FP), SI
+	MOVQ       aRow+56(FP), DI
+	SHLQ       $0x03, DI
+	LEAQ       (DI)(DI*2), R8
+	MOVQ       aStep+64(FP), R9
+	SHLQ       $0x03, R9
+	MOVQ       bStride+96(FP), R10
+	SHLQ       $0x03, R10
+	MOVQ       depth+16(FP), R11
+	CMPQ       R11, $0x01
+	JL         l45
+
+l46:
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VMOVUPD      96(DX), Y7
+	VBROADCASTSD (SI), Y8
+	VFMADD231PD  Y8, Y4, Y0
+	VFMADD231PD  Y8, Y5, Y1
+	VFMADD231PD  Y8, Y6, Y2
+	VFMADD231PD  Y8, Y7, Y3
+	LEAQ         (SI)(R9*1), SI
+	LEAQ         (DX)(R10*1), DX
+	DECQ         R11
+	JNE          l46
+
+l45:
+	VBROADCASTSD alpha+24(FP), Y4
+	LEAQ         (BX), DX
+	MOVQ         cStride+128(FP), SI
+	SHLQ         $0x03, SI
+	VFMADD213PD  (DX), Y4, Y0
+	VFMADD213PD  32(DX), Y4, Y1
+	VFMADD213PD  64(DX), Y4, Y2
+	VFMADD213PD  96(DX), Y4, Y3
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      Y1, 32(DX)
+	VMOVUPD      Y2, 64(DX)
+	VMOVUPD      Y3, 96(DX)
+	LEAQ         (DX)(SI*1), DX
+	LEAQ         128(AX), AX
+	LEAQ         128(BX), BX
+	LEAQ         -16(CX), CX
+	JMP          l43
+
+l44:
+l47:
+	CMPQ       CX, $0x0c
+	JL         l48
 	LEAQ       (BX), DX
 	MOVQ       cStride+128(FP), SI
 	SHLQ       $0x03, SI
@@ -2489,9 +2617,9 @@ l39:
 	SHLQ       $0x03, R10
 	MOVQ       depth+16(FP), R11
 	CMPQ       R11, $0x01
-	JL         l41
+	JL         l49
 
-l42:
+l50:
 	VMOVUPD      (DX), Y3
 	VMOVUPD      32(DX), Y4
 	VMOVUPD      64(DX), Y5
@@ -2502,9 +2630,9 @@ l42:
 	LEAQ         (SI)(R9*1), SI
 	LEAQ         (DX)(R10*1), DX
 	DECQ         R11
-	JNE          l42
+	JNE          l50
 
-l41:
+l49:
 	VBROADCASTSD alpha+24(FP), Y3
 	LEAQ         (BX), DX
 	MOVQ         cStride+128(FP), SI
@@ -2519,12 +2647,62 @@ l41:
 	LEAQ         96(AX), AX
 	LEAQ         96(BX), BX
 	LEAQ         -12(CX), CX
-	JMP          l39
+	JMP          l47
 
-l40:
-l43:
+l48:
+l51:
+	CMPQ       CX, $0x08
+	JL         l52
+	LEAQ       (BX), DX
+	MOVQ       cStride+128(FP), SI
+	SHLQ       $0x03, SI
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(SI*1), DX
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	LEAQ       (AX), DX
+	MOVQ       a_base+32(FP), SI
+	MOVQ       aRow+56(FP), DI
+	SHLQ       $0x03, DI
+	LEAQ       (DI)(DI*2), R8
+	MOVQ       aStep+64(FP), R9
+	SHLQ       $0x03, R9
+	MOVQ       bStride+96(FP), R10
+	SHLQ       $0x03, R10
+	MOVQ       depth+16(FP), R11
+	CMPQ       R11, $0x01
+	JL         l53
+
+l54:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VBROADCASTSD (SI), Y4
+	VFMADD231PD  Y4, Y2, Y0
+	VFMADD231PD  Y4, Y3, Y1
+	LEAQ         (SI)(R9*1), SI
+	LEAQ         (DX)(R10*1), DX
+	DECQ         R11
+	JNE          l54
+
+l53:
+	VBROADCASTSD alpha+24(FP), Y2
+	LEAQ         (BX), DX
+	MOVQ         cStride+128(FP), SI
+	SHLQ         $0x03, SI
+	VFMADD213PD  (DX), Y2, Y0
+	VFMADD213PD  32(DX), Y2, Y1
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      Y1, 32(DX)
+	LEAQ         (DX)(SI*1), DX
+	LEAQ         64(AX), AX
+	LEAQ         64(BX), BX
+	LEAQ         -8(CX), CX
+	JMP          l51
+
+l52:
+l55:
 	CMPQ       CX, $0x04
-	JL         l44
+	JL         l56
 	LEAQ       (BX), DX
 	MOVQ       cStride+128(FP), SI
 	SHLQ       $0x03, SI
@@ -2542,18 +2720,18 @@ l43:
 	SHLQ       $0x03, R10
 	MOVQ       depth+16(FP), R11
 	CMPQ       R11, $0x01
-	JL         l45
+	JL         l57
 
-l46:
+l58:
 	VMOVUPD      (DX), Y1
 	VBROADCASTSD (SI), Y2
 	VFMADD231PD  Y2, Y1, Y0
 	LEAQ         (SI)(R9*1), SI
 	LEAQ         (DX)(R10*1), DX
 	DECQ         R11
-	JNE          l46
+	JNE          l58
 
-l45:
+l57:
 	VBROADCASTSD alpha+24(FP), Y1
 	LEAQ         (BX), DX
 	MOVQ         cStride+128(FP), SI
@@ -2564,11 +2742,11 @@ l45:
 	LEAQ         32(AX), AX
 	LEAQ         32(BX), BX
 	LEAQ         -4(CX), CX
-	JMP          l43
+	JMP          l55
 
-l44:
+l56:
 	CMPQ         CX, $0x01
-	JL           l47
+	JL           l59
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     lanes<>+0(SB), Y0, Y0
@@ -2589,18 +2767,18 @@ l44:
 	SHLQ         $0x03, R10
 	MOVQ         depth+16(FP), R11
 	CMPQ         R11, $0x01
-	JL           l48
+	JL           l60
 
-l49:
+l61:
 	VMASKMOVPD   (DX), Y0, Y2
 	VBROADCASTSD (SI), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	LEAQ         (SI)(R9*1), SI
 	LEAQ         (DX)(R10*1), DX
 	DECQ         R11
-	JNE          l49
+	JNE          l61
 
-l48:
+l60:
 	VBROADCASTSD alpha+24(FP), Y2
 	LEAQ         (BX), DX
 	MOVQ         cStride+128(FP), SI
@@ -2610,7 +2788,7 @@ l48:
 	VMASKMOVPD   Y1, Y0, (DX)
 	LEAQ         (DX)(SI*1), DX
 
-l47:
+l59:
 	JMP l1
 
 l34:
@@ -3135,6 +3313,431 @@ l14:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
 
+l13:
+	VZEROUPPER
+	RET
+
+// func scaleOuterAVX2(rows int, dst []float64, x []float64, xStride int, f []float64)
+// Requires: AVX, AVX2
+TEXT ·scaleOuterAVX2(SB), NOSPLIT, $0-88
+	MOVQ dst_base+8(FP), AX
+	MOVQ x_base+32(FP), BX
+	MOVQ f_base+64(FP), CX
+	MOVQ f_len+72(FP), DX
+
+l1:
+	CMPQ    DX, $0x14
+	JL      l2
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	VMOVUPD 96(CX), Y3
+	VMOVUPD 128(CX), Y4
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l3
+
+l4:
+	VBROADCASTSD (SI), Y10
+	VMULPD       Y10, Y0, Y5
+	VMULPD       Y10, Y1, Y6
+	VMULPD       Y10, Y2, Y7
+	VMULPD       Y10, Y3, Y8
+	VMULPD       Y10, Y4, Y9
+	VMULPD       (R9), Y5, Y5
+	VMULPD       32(R9), Y6, Y6
+	VMULPD       64(R9), Y7, Y7
+	VMULPD       96(R9), Y8, Y8
+	VMULPD       128(R9), Y9, Y9
+	VMOVUPD      Y5, (DI)
+	VMOVUPD      Y6, 32(DI)
+	VMOVUPD      Y7, 64(DI)
+	VMOVUPD      Y8, 96(DI)
+	VMOVUPD      Y9, 128(DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l4
+
+l3:
+	LEAQ 160(AX), AX
+	LEAQ 160(BX), BX
+	LEAQ 160(CX), CX
+	LEAQ -20(DX), DX
+	JMP  l1
+
+l2:
+l5:
+	CMPQ    DX, $0x10
+	JL      l6
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	VMOVUPD 96(CX), Y3
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l7
+
+l8:
+	VBROADCASTSD (SI), Y8
+	VMULPD       Y8, Y0, Y4
+	VMULPD       Y8, Y1, Y5
+	VMULPD       Y8, Y2, Y6
+	VMULPD       Y8, Y3, Y7
+	VMULPD       (R9), Y4, Y4
+	VMULPD       32(R9), Y5, Y5
+	VMULPD       64(R9), Y6, Y6
+	VMULPD       96(R9), Y7, Y7
+	VMOVUPD      Y4, (DI)
+	VMOVUPD      Y5, 32(DI)
+	VMOVUPD      Y6, 64(DI)
+	VMOVUPD      Y7, 96(DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l8
+
+l7:
+	LEAQ 128(AX), AX
+	LEAQ 128(BX), BX
+	LEAQ 128(CX), CX
+	LEAQ -16(DX), DX
+	JMP  l5
+
+l6:
+l9:
+	CMPQ    DX, $0x0c
+	JL      l10
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l11
+
+l12:
+	VBROADCASTSD (SI), Y6
+	VMULPD       Y6, Y0, Y3
+	VMULPD       Y6, Y1, Y4
+	VMULPD       Y6, Y2, Y5
+	VMULPD       (R9), Y3, Y3
+	VMULPD       32(R9), Y4, Y4
+	VMULPD       64(R9), Y5, Y5
+	VMOVUPD      Y3, (DI)
+	VMOVUPD      Y4, 32(DI)
+	VMOVUPD      Y5, 64(DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l12
+
+l11:
+	LEAQ 96(AX), AX
+	LEAQ 96(BX), BX
+	LEAQ 96(CX), CX
+	LEAQ -12(DX), DX
+	JMP  l9
+
+l10:
+l13:
+	CMPQ    DX, $0x08
+	JL      l14
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l15
+
+l16:
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y0, Y2
+	VMULPD       Y4, Y1, Y3
+	VMULPD       (R9), Y2, Y2
+	VMULPD       32(R9), Y3, Y3
+	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y3, 32(DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l16
+
+l15:
+	LEAQ 64(AX), AX
+	LEAQ 64(BX), BX
+	LEAQ 64(CX), CX
+	LEAQ -8(DX), DX
+	JMP  l13
+
+l14:
+l17:
+	CMPQ    DX, $0x04
+	JL      l18
+	VMOVUPD (CX), Y0
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l19
+
+l20:
+	VBROADCASTSD (SI), Y2
+	VMULPD       Y2, Y0, Y1
+	VMULPD       (R9), Y1, Y1
+	VMOVUPD      Y1, (DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l20
+
+l19:
+	LEAQ 32(AX), AX
+	LEAQ 32(BX), BX
+	LEAQ 32(CX), CX
+	LEAQ -4(DX), DX
+	JMP  l17
+
+l18:
+	CMPQ         DX, $0x01
+	JL           l21
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPD   (CX), Y0, Y1
+	MOVQ         f_base+64(FP), SI
+	LEAQ         (AX), DI
+	MOVQ         xStride+56(FP), R8
+	SHLQ         $0x03, R8
+	LEAQ         (BX), R9
+	MOVQ         xStride+56(FP), R10
+	SHLQ         $0x03, R10
+	MOVQ         rows+0(FP), R11
+	CMPQ         R11, $0x01
+	JL           l22
+
+l23:
+	VBROADCASTSD (SI), Y3
+	VMULPD       Y3, Y1, Y2
+	VMASKMOVPD   (R9), Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VMASKMOVPD   Y2, Y0, (DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l23
+
+l22:
+l21:
+	VZEROUPPER
+	RET
+
+// func addOutersAVX2(rows int, dst []float64, xStride int, x []float64, y []float64)
+// Requires: AVX, AVX2
+TEXT ·addOutersAVX2(SB), NOSPLIT, $0-88
+	MOVQ dst_base+8(FP), AX
+	MOVQ x_base+40(FP), BX
+	MOVQ y_base+64(FP), CX
+	MOVQ x_len+48(FP), DX
+
+l1:
+	CMPQ    DX, $0x0c
+	JL      l2
+	VMOVUPD (BX), Y0
+	VMOVUPD 32(BX), Y1
+	VMOVUPD 64(BX), Y2
+	VMOVUPD (CX), Y3
+	VMOVUPD 32(CX), Y4
+	VMOVUPD 64(CX), Y5
+	MOVQ    x_base+40(FP), SI
+	MOVQ    y_base+64(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    xStride+32(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    rows+0(FP), R10
+	CMPQ    R10, $0x01
+	JL      l3
+
+l4:
+	VBROADCASTSD (DI), Y12
+	VMULPD       Y12, Y0, Y6
+	VMULPD       Y12, Y1, Y7
+	VMULPD       Y12, Y2, Y8
+	VBROADCASTSD (SI), Y12
+	VMULPD       Y12, Y3, Y9
+	VMULPD       Y12, Y4, Y10
+	VMULPD       Y12, Y5, Y11
+	VADDPD       Y9, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y11, Y8, Y8
+	VADDPD       (R8), Y6, Y6
+	VADDPD       32(R8), Y7, Y7
+	VADDPD       64(R8), Y8, Y8
+	VMOVUPD      Y6, (R8)
+	VMOVUPD      Y7, 32(R8)
+	VMOVUPD      Y8, 64(R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l4
+
+l3:
+	LEAQ 96(AX), AX
+	LEAQ 96(BX), BX
+	LEAQ 96(CX), CX
+	LEAQ -12(DX), DX
+	JMP  l1
+
+l2:
+l5:
+	CMPQ    DX, $0x08
+	JL      l6
+	VMOVUPD (BX), Y0
+	VMOVUPD 32(BX), Y1
+	VMOVUPD (CX), Y2
+	VMOVUPD 32(CX), Y3
+	MOVQ    x_base+40(FP), SI
+	MOVQ    y_base+64(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    xStride+32(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    rows+0(FP), R10
+	CMPQ    R10, $0x01
+	JL      l7
+
+l8:
+	VBROADCASTSD (DI), Y8
+	VMULPD       Y8, Y0, Y4
+	VMULPD       Y8, Y1, Y5
+	VBROADCASTSD (SI), Y8
+	VMULPD       Y8, Y2, Y6
+	VMULPD       Y8, Y3, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VADDPD       (R8), Y4, Y4
+	VADDPD       32(R8), Y5, Y5
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y5, 32(R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l8
+
+l7:
+	LEAQ 64(AX), AX
+	LEAQ 64(BX), BX
+	LEAQ 64(CX), CX
+	LEAQ -8(DX), DX
+	JMP  l5
+
+l6:
+l9:
+	CMPQ    DX, $0x04
+	JL      l10
+	VMOVUPD (BX), Y0
+	VMOVUPD (CX), Y1
+	MOVQ    x_base+40(FP), SI
+	MOVQ    y_base+64(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    xStride+32(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    rows+0(FP), R10
+	CMPQ    R10, $0x01
+	JL      l11
+
+l12:
+	VBROADCASTSD (DI), Y4
+	VMULPD       Y4, Y0, Y2
+	VBROADCASTSD (SI), Y4
+	VMULPD       Y4, Y1, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       (R8), Y2, Y2
+	VMOVUPD      Y2, (R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l12
+
+l11:
+	LEAQ 32(AX), AX
+	LEAQ 32(BX), BX
+	LEAQ 32(CX), CX
+	LEAQ -4(DX), DX
+	JMP  l9
+
+l10:
+	CMPQ         DX, $0x01
+	JL           l13
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPD   (BX), Y0, Y1
+	VMASKMOVPD   (CX), Y0, Y2
+	MOVQ         x_base+40(FP), SI
+	MOVQ         y_base+64(FP), DI
+	LEAQ         (AX), R8
+	MOVQ         xStride+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         rows+0(FP), R10
+	CMPQ         R10, $0x01
+	JL           l14
+
+l15:
+	VBROADCASTSD (DI), Y5
+	VMULPD       Y5, Y1, Y3
+	VBROADCASTSD (SI), Y5
+	VMULPD       Y5, Y2, Y4
+	VADDPD       Y4, Y3, Y3
+	VMASKMOVPD   (R8), Y0, Y5
+	VADDPD       Y5, Y3, Y3
+	VMASKMOVPD   Y3, Y0, (R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l15
+
+l14:
 l13:
 	VZEROUPPER
 	RET

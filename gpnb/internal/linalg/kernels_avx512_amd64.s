@@ -3228,8 +3228,140 @@ l53:
 
 l52:
 l55:
-	CMPQ       CX, $0x18
+	CMPQ       CX, $0x28
 	JL         l56
+	LEAQ       (BX), DX
+	MOVQ       cStride+128(FP), SI
+	SHLQ       $0x03, SI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	PREFETCHT0 256(DX)
+	LEAQ       (DX)(SI*1), DX
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	LEAQ       (AX), DX
+	MOVQ       a_base+32(FP), SI
+	MOVQ       aRow+56(FP), DI
+	SHLQ       $0x03, DI
+	LEAQ       (DI)(DI*2), R8
+	MOVQ       aStep+64(FP), R9
+	SHLQ       $0x03, R9
+	MOVQ       bStride+96(FP), R10
+	SHLQ       $0x03, R10
+	MOVQ       depth+16(FP), R11
+	CMPQ       R11, $0x01
+	JL         l57
+
+l58:
+	VMOVUPD      (DX), Z5
+	VMOVUPD      64(DX), Z6
+	VMOVUPD      128(DX), Z7
+	VMOVUPD      192(DX), Z8
+	VMOVUPD      256(DX), Z9
+	VBROADCASTSD (SI), Z10
+	VFMADD231PD  Z10, Z5, Z0
+	VFMADD231PD  Z10, Z6, Z1
+	VFMADD231PD  Z10, Z7, Z2
+	VFMADD231PD  Z10, Z8, Z3
+	VFMADD231PD  Z10, Z9, Z4
+	LEAQ         (SI)(R9*1), SI
+	LEAQ         (DX)(R10*1), DX
+	DECQ         R11
+	JNE          l58
+
+l57:
+	VBROADCASTSD alpha+24(FP), Z5
+	LEAQ         (BX), DX
+	MOVQ         cStride+128(FP), SI
+	SHLQ         $0x03, SI
+	VFMADD213PD  (DX), Z5, Z0
+	VFMADD213PD  64(DX), Z5, Z1
+	VFMADD213PD  128(DX), Z5, Z2
+	VFMADD213PD  192(DX), Z5, Z3
+	VFMADD213PD  256(DX), Z5, Z4
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      Z1, 64(DX)
+	VMOVUPD      Z2, 128(DX)
+	VMOVUPD      Z3, 192(DX)
+	VMOVUPD      Z4, 256(DX)
+	LEAQ         (DX)(SI*1), DX
+	LEAQ         320(AX), AX
+	LEAQ         320(BX), BX
+	LEAQ         -40(CX), CX
+	JMP          l55
+
+l56:
+l59:
+	CMPQ       CX, $0x20
+	JL         l60
+	LEAQ       (BX), DX
+	MOVQ       cStride+128(FP), SI
+	SHLQ       $0x03, SI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(SI*1), DX
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	LEAQ       (AX), DX
+	MOVQ       a_base+32(FP), SI
+	MOVQ       aRow+56(FP), DI
+	SHLQ       $0x03, DI
+	LEAQ       (DI)(DI*2), R8
+	MOVQ       aStep+64(FP), R9
+	SHLQ       $0x03, R9
+	MOVQ       bStride+96(FP), R10
+	SHLQ       $0x03, R10
+	MOVQ       depth+16(FP), R11
+	CMPQ       R11, $0x01
+	JL         l61
+
+l62:
+	VMOVUPD      (DX), Z4
+	VMOVUPD      64(DX), Z5
+	VMOVUPD      128(DX), Z6
+	VMOVUPD      192(DX), Z7
+	VBROADCASTSD (SI), Z8
+	VFMADD231PD  Z8, Z4, Z0
+	VFMADD231PD  Z8, Z5, Z1
+	VFMADD231PD  Z8, Z6, Z2
+	VFMADD231PD  Z8, Z7, Z3
+	LEAQ         (SI)(R9*1), SI
+	LEAQ         (DX)(R10*1), DX
+	DECQ         R11
+	JNE          l62
+
+l61:
+	VBROADCASTSD alpha+24(FP), Z4
+	LEAQ         (BX), DX
+	MOVQ         cStride+128(FP), SI
+	SHLQ         $0x03, SI
+	VFMADD213PD  (DX), Z4, Z0
+	VFMADD213PD  64(DX), Z4, Z1
+	VFMADD213PD  128(DX), Z4, Z2
+	VFMADD213PD  192(DX), Z4, Z3
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      Z1, 64(DX)
+	VMOVUPD      Z2, 128(DX)
+	VMOVUPD      Z3, 192(DX)
+	LEAQ         (DX)(SI*1), DX
+	LEAQ         256(AX), AX
+	LEAQ         256(BX), BX
+	LEAQ         -32(CX), CX
+	JMP          l59
+
+l60:
+l63:
+	CMPQ       CX, $0x18
+	JL         l64
 	LEAQ       (BX), DX
 	MOVQ       cStride+128(FP), SI
 	SHLQ       $0x03, SI
@@ -3251,9 +3383,9 @@ l55:
 	SHLQ       $0x03, R10
 	MOVQ       depth+16(FP), R11
 	CMPQ       R11, $0x01
-	JL         l57
+	JL         l65
 
-l58:
+l66:
 	VMOVUPD      (DX), Z3
 	VMOVUPD      64(DX), Z4
 	VMOVUPD      128(DX), Z5
@@ -3264,9 +3396,9 @@ l58:
 	LEAQ         (SI)(R9*1), SI
 	LEAQ         (DX)(R10*1), DX
 	DECQ         R11
-	JNE          l58
+	JNE          l66
 
-l57:
+l65:
 	VBROADCASTSD alpha+24(FP), Z3
 	LEAQ         (BX), DX
 	MOVQ         cStride+128(FP), SI
@@ -3281,12 +3413,63 @@ l57:
 	LEAQ         192(AX), AX
 	LEAQ         192(BX), BX
 	LEAQ         -24(CX), CX
-	JMP          l55
+	JMP          l63
 
-l56:
-l59:
+l64:
+l67:
+	CMPQ       CX, $0x10
+	JL         l68
+	LEAQ       (BX), DX
+	MOVQ       cStride+128(FP), SI
+	SHLQ       $0x03, SI
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(SI*1), DX
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	LEAQ       (AX), DX
+	MOVQ       a_base+32(FP), SI
+	MOVQ       aRow+56(FP), DI
+	SHLQ       $0x03, DI
+	LEAQ       (DI)(DI*2), R8
+	MOVQ       aStep+64(FP), R9
+	SHLQ       $0x03, R9
+	MOVQ       bStride+96(FP), R10
+	SHLQ       $0x03, R10
+	MOVQ       depth+16(FP), R11
+	CMPQ       R11, $0x01
+	JL         l69
+
+l70:
+	VMOVUPD      (DX), Z2
+	VMOVUPD      64(DX), Z3
+	VBROADCASTSD (SI), Z4
+	VFMADD231PD  Z4, Z2, Z0
+	VFMADD231PD  Z4, Z3, Z1
+	LEAQ         (SI)(R9*1), SI
+	LEAQ         (DX)(R10*1), DX
+	DECQ         R11
+	JNE          l70
+
+l69:
+	VBROADCASTSD alpha+24(FP), Z2
+	LEAQ         (BX), DX
+	MOVQ         cStride+128(FP), SI
+	SHLQ         $0x03, SI
+	VFMADD213PD  (DX), Z2, Z0
+	VFMADD213PD  64(DX), Z2, Z1
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      Z1, 64(DX)
+	LEAQ         (DX)(SI*1), DX
+	LEAQ         128(AX), AX
+	LEAQ         128(BX), BX
+	LEAQ         -16(CX), CX
+	JMP          l67
+
+l68:
+l71:
 	CMPQ       CX, $0x08
-	JL         l60
+	JL         l72
 	LEAQ       (BX), DX
 	MOVQ       cStride+128(FP), SI
 	SHLQ       $0x03, SI
@@ -3304,18 +3487,18 @@ l59:
 	SHLQ       $0x03, R10
 	MOVQ       depth+16(FP), R11
 	CMPQ       R11, $0x01
-	JL         l61
+	JL         l73
 
-l62:
+l74:
 	VMOVUPD      (DX), Z1
 	VBROADCASTSD (SI), Z2
 	VFMADD231PD  Z2, Z1, Z0
 	LEAQ         (SI)(R9*1), SI
 	LEAQ         (DX)(R10*1), DX
 	DECQ         R11
-	JNE          l62
+	JNE          l74
 
-l61:
+l73:
 	VBROADCASTSD alpha+24(FP), Z1
 	LEAQ         (BX), DX
 	MOVQ         cStride+128(FP), SI
@@ -3326,11 +3509,11 @@ l61:
 	LEAQ         64(AX), AX
 	LEAQ         64(BX), BX
 	LEAQ         -8(CX), CX
-	JMP          l59
+	JMP          l71
 
-l60:
+l72:
 	CMPQ         CX, $0x01
-	JL           l63
+	JL           l75
 	VPBROADCASTQ CX, Z0
 	VPCMPGTQ     lanes<>+0(SB), Z0, K1
 	LEAQ         (BX), DX
@@ -3350,18 +3533,18 @@ l60:
 	SHLQ         $0x03, R10
 	MOVQ         depth+16(FP), R11
 	CMPQ         R11, $0x01
-	JL           l64
+	JL           l76
 
-l65:
+l77:
 	VMOVUPD.Z    (DX), K1, Z2
 	VBROADCASTSD (SI), Z3
 	VFMADD231PD  Z3, Z2, Z1
 	LEAQ         (SI)(R9*1), SI
 	LEAQ         (DX)(R10*1), DX
 	DECQ         R11
-	JNE          l65
+	JNE          l77
 
-l64:
+l76:
 	VBROADCASTSD alpha+24(FP), Z2
 	LEAQ         (BX), DX
 	MOVQ         cStride+128(FP), SI
@@ -3371,7 +3554,7 @@ l64:
 	VMOVUPD      Z1, K1, (DX)
 	LEAQ         (DX)(SI*1), DX
 
-l63:
+l75:
 	JMP l1
 
 l50:
@@ -4250,6 +4433,550 @@ l14:
 	VMOVUPD   Z1, K1, (AX)
 
 l13:
+	VZEROUPPER
+	RET
+
+// func scaleOuterAVX512(rows int, dst []float64, x []float64, xStride int, f []float64)
+// Requires: AVX, AVX512F
+TEXT ·scaleOuterAVX512(SB), NOSPLIT, $0-88
+	MOVQ dst_base+8(FP), AX
+	MOVQ x_base+32(FP), BX
+	MOVQ f_base+64(FP), CX
+	MOVQ f_len+72(FP), DX
+
+l1:
+	CMPQ    DX, $0x28
+	JL      l2
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	VMOVUPD 192(CX), Z3
+	VMOVUPD 256(CX), Z4
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l3
+
+l4:
+	VBROADCASTSD (SI), Z10
+	VMULPD       Z10, Z0, Z5
+	VMULPD       Z10, Z1, Z6
+	VMULPD       Z10, Z2, Z7
+	VMULPD       Z10, Z3, Z8
+	VMULPD       Z10, Z4, Z9
+	VMULPD       (R9), Z5, Z5
+	VMULPD       64(R9), Z6, Z6
+	VMULPD       128(R9), Z7, Z7
+	VMULPD       192(R9), Z8, Z8
+	VMULPD       256(R9), Z9, Z9
+	VMOVUPD      Z5, (DI)
+	VMOVUPD      Z6, 64(DI)
+	VMOVUPD      Z7, 128(DI)
+	VMOVUPD      Z8, 192(DI)
+	VMOVUPD      Z9, 256(DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l4
+
+l3:
+	LEAQ 320(AX), AX
+	LEAQ 320(BX), BX
+	LEAQ 320(CX), CX
+	LEAQ -40(DX), DX
+	JMP  l1
+
+l2:
+l5:
+	CMPQ    DX, $0x20
+	JL      l6
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	VMOVUPD 192(CX), Z3
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l7
+
+l8:
+	VBROADCASTSD (SI), Z8
+	VMULPD       Z8, Z0, Z4
+	VMULPD       Z8, Z1, Z5
+	VMULPD       Z8, Z2, Z6
+	VMULPD       Z8, Z3, Z7
+	VMULPD       (R9), Z4, Z4
+	VMULPD       64(R9), Z5, Z5
+	VMULPD       128(R9), Z6, Z6
+	VMULPD       192(R9), Z7, Z7
+	VMOVUPD      Z4, (DI)
+	VMOVUPD      Z5, 64(DI)
+	VMOVUPD      Z6, 128(DI)
+	VMOVUPD      Z7, 192(DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l8
+
+l7:
+	LEAQ 256(AX), AX
+	LEAQ 256(BX), BX
+	LEAQ 256(CX), CX
+	LEAQ -32(DX), DX
+	JMP  l5
+
+l6:
+l9:
+	CMPQ    DX, $0x18
+	JL      l10
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l11
+
+l12:
+	VBROADCASTSD (SI), Z6
+	VMULPD       Z6, Z0, Z3
+	VMULPD       Z6, Z1, Z4
+	VMULPD       Z6, Z2, Z5
+	VMULPD       (R9), Z3, Z3
+	VMULPD       64(R9), Z4, Z4
+	VMULPD       128(R9), Z5, Z5
+	VMOVUPD      Z3, (DI)
+	VMOVUPD      Z4, 64(DI)
+	VMOVUPD      Z5, 128(DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l12
+
+l11:
+	LEAQ 192(AX), AX
+	LEAQ 192(BX), BX
+	LEAQ 192(CX), CX
+	LEAQ -24(DX), DX
+	JMP  l9
+
+l10:
+l13:
+	CMPQ    DX, $0x10
+	JL      l14
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l15
+
+l16:
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z0, Z2
+	VMULPD       Z4, Z1, Z3
+	VMULPD       (R9), Z2, Z2
+	VMULPD       64(R9), Z3, Z3
+	VMOVUPD      Z2, (DI)
+	VMOVUPD      Z3, 64(DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l16
+
+l15:
+	LEAQ 128(AX), AX
+	LEAQ 128(BX), BX
+	LEAQ 128(CX), CX
+	LEAQ -16(DX), DX
+	JMP  l13
+
+l14:
+l17:
+	CMPQ    DX, $0x08
+	JL      l18
+	VMOVUPD (CX), Z0
+	MOVQ    f_base+64(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    xStride+56(FP), R8
+	SHLQ    $0x03, R8
+	LEAQ    (BX), R9
+	MOVQ    xStride+56(FP), R10
+	SHLQ    $0x03, R10
+	MOVQ    rows+0(FP), R11
+	CMPQ    R11, $0x01
+	JL      l19
+
+l20:
+	VBROADCASTSD (SI), Z2
+	VMULPD       Z2, Z0, Z1
+	VMULPD       (R9), Z1, Z1
+	VMOVUPD      Z1, (DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l20
+
+l19:
+	LEAQ 64(AX), AX
+	LEAQ 64(BX), BX
+	LEAQ 64(CX), CX
+	LEAQ -8(DX), DX
+	JMP  l17
+
+l18:
+	CMPQ         DX, $0x01
+	JL           l21
+	VPBROADCASTQ DX, Z0
+	VPCMPGTQ     lanes<>+0(SB), Z0, K1
+	VMOVUPD.Z    (CX), K1, Z1
+	MOVQ         f_base+64(FP), SI
+	LEAQ         (AX), DI
+	MOVQ         xStride+56(FP), R8
+	SHLQ         $0x03, R8
+	LEAQ         (BX), R9
+	MOVQ         xStride+56(FP), R10
+	SHLQ         $0x03, R10
+	MOVQ         rows+0(FP), R11
+	CMPQ         R11, $0x01
+	JL           l22
+
+l23:
+	VBROADCASTSD (SI), Z3
+	VMULPD       Z3, Z1, Z2
+	VMOVUPD.Z    (R9), K1, Z3
+	VMULPD       Z3, Z2, Z2
+	VMOVUPD      Z2, K1, (DI)
+	LEAQ         8(SI), SI
+	LEAQ         (DI)(R8*1), DI
+	LEAQ         (R9)(R10*1), R9
+	DECQ         R11
+	JNE          l23
+
+l22:
+l21:
+	VZEROUPPER
+	RET
+
+// func addOutersAVX512(rows int, dst []float64, xStride int, x []float64, y []float64)
+// Requires: AVX, AVX512F
+TEXT ·addOutersAVX512(SB), NOSPLIT, $0-88
+	MOVQ dst_base+8(FP), AX
+	MOVQ x_base+40(FP), BX
+	MOVQ y_base+64(FP), CX
+	MOVQ x_len+48(FP), DX
+
+l1:
+	CMPQ    DX, $0x28
+	JL      l2
+	VMOVUPD (BX), Z0
+	VMOVUPD 64(BX), Z1
+	VMOVUPD 128(BX), Z2
+	VMOVUPD 192(BX), Z3
+	VMOVUPD 256(BX), Z4
+	VMOVUPD (CX), Z5
+	VMOVUPD 64(CX), Z6
+	VMOVUPD 128(CX), Z7
+	VMOVUPD 192(CX), Z8
+	VMOVUPD 256(CX), Z9
+	MOVQ    x_base+40(FP), SI
+	MOVQ    y_base+64(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    xStride+32(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    rows+0(FP), R10
+	CMPQ    R10, $0x01
+	JL      l3
+
+l4:
+	VBROADCASTSD (DI), Z20
+	VMULPD       Z20, Z0, Z10
+	VMULPD       Z20, Z1, Z11
+	VMULPD       Z20, Z2, Z12
+	VMULPD       Z20, Z3, Z13
+	VMULPD       Z20, Z4, Z14
+	VBROADCASTSD (SI), Z20
+	VMULPD       Z20, Z5, Z15
+	VMULPD       Z20, Z6, Z16
+	VMULPD       Z20, Z7, Z17
+	VMULPD       Z20, Z8, Z18
+	VMULPD       Z20, Z9, Z19
+	VADDPD       Z15, Z10, Z10
+	VADDPD       Z16, Z11, Z11
+	VADDPD       Z17, Z12, Z12
+	VADDPD       Z18, Z13, Z13
+	VADDPD       Z19, Z14, Z14
+	VADDPD       (R8), Z10, Z10
+	VADDPD       64(R8), Z11, Z11
+	VADDPD       128(R8), Z12, Z12
+	VADDPD       192(R8), Z13, Z13
+	VADDPD       256(R8), Z14, Z14
+	VMOVUPD      Z10, (R8)
+	VMOVUPD      Z11, 64(R8)
+	VMOVUPD      Z12, 128(R8)
+	VMOVUPD      Z13, 192(R8)
+	VMOVUPD      Z14, 256(R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l4
+
+l3:
+	LEAQ 320(AX), AX
+	LEAQ 320(BX), BX
+	LEAQ 320(CX), CX
+	LEAQ -40(DX), DX
+	JMP  l1
+
+l2:
+l5:
+	CMPQ    DX, $0x20
+	JL      l6
+	VMOVUPD (BX), Z0
+	VMOVUPD 64(BX), Z1
+	VMOVUPD 128(BX), Z2
+	VMOVUPD 192(BX), Z3
+	VMOVUPD (CX), Z4
+	VMOVUPD 64(CX), Z5
+	VMOVUPD 128(CX), Z6
+	VMOVUPD 192(CX), Z7
+	MOVQ    x_base+40(FP), SI
+	MOVQ    y_base+64(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    xStride+32(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    rows+0(FP), R10
+	CMPQ    R10, $0x01
+	JL      l7
+
+l8:
+	VBROADCASTSD (DI), Z16
+	VMULPD       Z16, Z0, Z8
+	VMULPD       Z16, Z1, Z9
+	VMULPD       Z16, Z2, Z10
+	VMULPD       Z16, Z3, Z11
+	VBROADCASTSD (SI), Z16
+	VMULPD       Z16, Z4, Z12
+	VMULPD       Z16, Z5, Z13
+	VMULPD       Z16, Z6, Z14
+	VMULPD       Z16, Z7, Z15
+	VADDPD       Z12, Z8, Z8
+	VADDPD       Z13, Z9, Z9
+	VADDPD       Z14, Z10, Z10
+	VADDPD       Z15, Z11, Z11
+	VADDPD       (R8), Z8, Z8
+	VADDPD       64(R8), Z9, Z9
+	VADDPD       128(R8), Z10, Z10
+	VADDPD       192(R8), Z11, Z11
+	VMOVUPD      Z8, (R8)
+	VMOVUPD      Z9, 64(R8)
+	VMOVUPD      Z10, 128(R8)
+	VMOVUPD      Z11, 192(R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l8
+
+l7:
+	LEAQ 256(AX), AX
+	LEAQ 256(BX), BX
+	LEAQ 256(CX), CX
+	LEAQ -32(DX), DX
+	JMP  l5
+
+l6:
+l9:
+	CMPQ    DX, $0x18
+	JL      l10
+	VMOVUPD (BX), Z0
+	VMOVUPD 64(BX), Z1
+	VMOVUPD 128(BX), Z2
+	VMOVUPD (CX), Z3
+	VMOVUPD 64(CX), Z4
+	VMOVUPD 128(CX), Z5
+	MOVQ    x_base+40(FP), SI
+	MOVQ    y_base+64(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    xStride+32(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    rows+0(FP), R10
+	CMPQ    R10, $0x01
+	JL      l11
+
+l12:
+	VBROADCASTSD (DI), Z12
+	VMULPD       Z12, Z0, Z6
+	VMULPD       Z12, Z1, Z7
+	VMULPD       Z12, Z2, Z8
+	VBROADCASTSD (SI), Z12
+	VMULPD       Z12, Z3, Z9
+	VMULPD       Z12, Z4, Z10
+	VMULPD       Z12, Z5, Z11
+	VADDPD       Z9, Z6, Z6
+	VADDPD       Z10, Z7, Z7
+	VADDPD       Z11, Z8, Z8
+	VADDPD       (R8), Z6, Z6
+	VADDPD       64(R8), Z7, Z7
+	VADDPD       128(R8), Z8, Z8
+	VMOVUPD      Z6, (R8)
+	VMOVUPD      Z7, 64(R8)
+	VMOVUPD      Z8, 128(R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l12
+
+l11:
+	LEAQ 192(AX), AX
+	LEAQ 192(BX), BX
+	LEAQ 192(CX), CX
+	LEAQ -24(DX), DX
+	JMP  l9
+
+l10:
+l13:
+	CMPQ    DX, $0x10
+	JL      l14
+	VMOVUPD (BX), Z0
+	VMOVUPD 64(BX), Z1
+	VMOVUPD (CX), Z2
+	VMOVUPD 64(CX), Z3
+	MOVQ    x_base+40(FP), SI
+	MOVQ    y_base+64(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    xStride+32(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    rows+0(FP), R10
+	CMPQ    R10, $0x01
+	JL      l15
+
+l16:
+	VBROADCASTSD (DI), Z8
+	VMULPD       Z8, Z0, Z4
+	VMULPD       Z8, Z1, Z5
+	VBROADCASTSD (SI), Z8
+	VMULPD       Z8, Z2, Z6
+	VMULPD       Z8, Z3, Z7
+	VADDPD       Z6, Z4, Z4
+	VADDPD       Z7, Z5, Z5
+	VADDPD       (R8), Z4, Z4
+	VADDPD       64(R8), Z5, Z5
+	VMOVUPD      Z4, (R8)
+	VMOVUPD      Z5, 64(R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l16
+
+l15:
+	LEAQ 128(AX), AX
+	LEAQ 128(BX), BX
+	LEAQ 128(CX), CX
+	LEAQ -16(DX), DX
+	JMP  l13
+
+l14:
+l17:
+	CMPQ    DX, $0x08
+	JL      l18
+	VMOVUPD (BX), Z0
+	VMOVUPD (CX), Z1
+	MOVQ    x_base+40(FP), SI
+	MOVQ    y_base+64(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    xStride+32(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    rows+0(FP), R10
+	CMPQ    R10, $0x01
+	JL      l19
+
+l20:
+	VBROADCASTSD (DI), Z4
+	VMULPD       Z4, Z0, Z2
+	VBROADCASTSD (SI), Z4
+	VMULPD       Z4, Z1, Z3
+	VADDPD       Z3, Z2, Z2
+	VADDPD       (R8), Z2, Z2
+	VMOVUPD      Z2, (R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l20
+
+l19:
+	LEAQ 64(AX), AX
+	LEAQ 64(BX), BX
+	LEAQ 64(CX), CX
+	LEAQ -8(DX), DX
+	JMP  l17
+
+l18:
+	CMPQ         DX, $0x01
+	JL           l21
+	VPBROADCASTQ DX, Z0
+	VPCMPGTQ     lanes<>+0(SB), Z0, K1
+	VMOVUPD.Z    (BX), K1, Z1
+	VMOVUPD.Z    (CX), K1, Z2
+	MOVQ         x_base+40(FP), SI
+	MOVQ         y_base+64(FP), DI
+	LEAQ         (AX), R8
+	MOVQ         xStride+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         rows+0(FP), R10
+	CMPQ         R10, $0x01
+	JL           l22
+
+l23:
+	VBROADCASTSD (DI), Z5
+	VMULPD       Z5, Z1, Z3
+	VBROADCASTSD (SI), Z5
+	VMULPD       Z5, Z2, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVUPD.Z    (R8), K1, Z5
+	VADDPD       Z5, Z3, Z3
+	VMOVUPD      Z3, K1, (R8)
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
+	LEAQ         (R8)(R9*1), R8
+	DECQ         R10
+	JNE          l23
+
+l22:
+l21:
 	VZEROUPPER
 	RET
 

@@ -92,6 +92,14 @@ func addColumnSquaresKernel(dst []float64, rows int, x []float64, xStride int) {
 	addColumnSquaresGo(dst, rows, x, xStride)
 }
 
+func scaleOuterKernel(rows int, dst, x []float64, xStride int, f []float64) {
+	scaleOuterGo(rows, dst, x, xStride, f)
+}
+
+func addOutersKernel(rows int, dst []float64, xStride int, x, y []float64) {
+	addOutersGo(rows, dst, xStride, x, y)
+}
+
 func squaredDistancesKernel(dst []float64, rows int, x []float64, xStride int, point, scale []float64) {
 	squaredDistancesGo(dst, rows, x, xStride, point, scale)
 }

@@ -238,12 +238,38 @@ func addColumnSquaresKernel(dst []float64, rows int, x []float64, xStride int) {
 	}{dst, rows, x, xStride}))
 }
 
+func scaleOuterKernel(rows int, dst, x []float64, xStride int, f []float64) {
+	if active.kind != simd {
+		scaleOuterGo(rows, dst, x, xStride, f)
+		return
+	}
+	runSIMD(22, unsafe.Pointer(&struct {
+		rows    int
+		dst, x  []float64
+		xStride int
+		f       []float64
+	}{rows, dst, x, xStride, f}))
+}
+
+func addOutersKernel(rows int, dst []float64, xStride int, x, y []float64) {
+	if active.kind != simd {
+		addOutersGo(rows, dst, xStride, x, y)
+		return
+	}
+	runSIMD(23, unsafe.Pointer(&struct {
+		rows    int
+		dst     []float64
+		xStride int
+		x, y    []float64
+	}{rows, dst, xStride, x, y}))
+}
+
 func squaredDistancesKernel(dst []float64, rows int, x []float64, xStride int, point, scale []float64) {
 	if active.kind != simd {
 		squaredDistancesGo(dst, rows, x, xStride, point, scale)
 		return
 	}
-	runSIMD(22, unsafe.Pointer(&struct {
+	runSIMD(24, unsafe.Pointer(&struct {
 		dst          []float64
 		rows         int
 		x            []float64
@@ -257,7 +283,7 @@ func addWeightedSquaresKernel(sums []float64, rows int, x []float64, xStride int
 		addWeightedSquaresGo(sums, rows, x, xStride, point, scale, w)
 		return
 	}
-	runSIMD(23, unsafe.Pointer(&struct {
+	runSIMD(25, unsafe.Pointer(&struct {
 		sums            []float64
 		rows            int
 		x               []float64
@@ -271,7 +297,7 @@ func addWeightedDifferencesKernel(sums []float64, rows int, x []float64, xStride
 		addWeightedDifferencesGo(sums, rows, x, xStride, point, w)
 		return
 	}
-	runSIMD(24, unsafe.Pointer(&struct {
+	runSIMD(26, unsafe.Pointer(&struct {
 		sums     []float64
 		rows     int
 		x        []float64
@@ -285,7 +311,7 @@ func logGaussianKernel(dst []float64, head, blocks int, x []float64, xStride int
 		logGaussianGo(dst, head, blocks, x, xStride, mean, w, wStride, offset)
 		return
 	}
-	runSIMD(25, unsafe.Pointer(&struct {
+	runSIMD(27, unsafe.Pointer(&struct {
 		dst          []float64
 		head, blocks int
 		x            []float64
@@ -301,7 +327,7 @@ func softmaxKernel(logSum []float64, rows int, x []float64, xStride int) {
 		softmaxGo(logSum, rows, x, xStride)
 		return
 	}
-	runSIMD(26, unsafe.Pointer(&struct {
+	runSIMD(28, unsafe.Pointer(&struct {
 		logSum  []float64
 		rows    int
 		x       []float64
@@ -314,7 +340,7 @@ func addMomentsKernel(rows int, first, second []float64, secondStride int, x []f
 		addMomentsGo(rows, first, second, secondStride, x, xStride, centre, w)
 		return
 	}
-	runSIMD(27, unsafe.Pointer(&struct {
+	runSIMD(29, unsafe.Pointer(&struct {
 		rows          int
 		first, second []float64
 		secondStride  int
@@ -329,7 +355,7 @@ func addCrossMomentsKernel(rows int, second []float64, secondStride int, x, y []
 		addCrossMomentsGo(rows, second, secondStride, x, y, xStride, centre, yCentre, w)
 		return
 	}
-	runSIMD(28, unsafe.Pointer(&struct {
+	runSIMD(30, unsafe.Pointer(&struct {
 		rows               int
 		second             []float64
 		secondStride       int

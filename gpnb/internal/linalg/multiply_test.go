@@ -146,3 +146,31 @@ func TestScratchLendsSeparateMemory(t *testing.T) {
 		s.Release()
 	}
 }
+
+func TestWholeMatricesAgreeWithGonumAndStaySymmetric(t *testing.T) {
+	onEachProcessor(t, func(t *testing.T, r *rand.Rand) {
+		for n := 2; n < 70; n += 3 {
+			vector := func() []float64 {
+				return append(append([]float64(nil), fencedVector(t, r, n)...), make([]float64, Padded(n)-n)...)
+			}
+			x, y, f, z, got := vector(), vector(), vector(), vector(), vector()
+			a, w := Whole{n, make([]float64, n*Padded(n))}, Whole{n, fencedVector(t, r, n*Padded(n))}
+			a.AddOuters(x, y)
+			w.Scale(a, f)
+			w.Shear(0, n/2, 0.3)
+			w.Times(got, z)
+
+			var want, shear mat.Dense
+			want.Mul(column(x[:n]), column(y[:n]).T())
+			shear.CloneFrom(mat.NewDiagDense(n, f[:n]))
+			shear.Set(0, n/2, shear.At(0, n/2)+0.3*f[n/2])
+			want.Product(&shear, addedProduct(&want, 1, column(y[:n]), column(x[:n]).T()), shear.T())
+			have := Matrix{n, n, w.Data, Padded(n)}.Dense()
+			mustBeNear(t, "the matrix", have, &want, 1e-13)
+			mustBeNear(t, "Times", column(got[:n]), addedProduct(column(make([]float64, n)), 1, &want, column(z[:n])), 1e-13)
+			if !mat.Equal(have, have.T()) {
+				t.Fatalf("order %d is not symmetric", n)
+			}
+		}
+	})
+}

@@ -177,6 +177,24 @@ func addColumnSquaresGo(dst []float64, rows int, x []float64, xStride int) {
 	}
 }
 
+func scaleOuterGo(rows int, dst, x []float64, xStride int, f []float64) {
+	for i, down := range f[:rows] {
+		to := dst[i*xStride:][:len(f)]
+		for j, v := range x[i*xStride:][:len(f)] {
+			to[j] = down * f[j] * v
+		}
+	}
+}
+
+func addOutersGo(rows int, dst []float64, xStride int, x, y []float64) {
+	for i := range rows {
+		row := dst[i*xStride:][:len(x)]
+		for j := range row {
+			row[j] += float64(x[j]*y[i]) + float64(y[j]*x[i])
+		}
+	}
+}
+
 func squaredDistancesGo(dst []float64, rows int, x []float64, xStride int, point, scale []float64) {
 	clear(dst)
 	for k := range rows {

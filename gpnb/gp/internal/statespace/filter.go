@@ -61,7 +61,7 @@ const legRows = 128
 
 // Room returns how many numbers a posterior of so many rows holds, for a state of the given length.
 func Room(dim, rows int) float64 {
-	return float64(dim+triangle(dim)) * float64(2*rows/legRows+4*legRows)
+	return float64((1+dim)*linalg.Padded(dim)) * float64(2*rows/legRows+4*legRows)
 }
 
 // Posterior is a process conditioned on a series. Goroutines may share it.
@@ -77,12 +77,14 @@ type Posterior struct {
 	smoothed states // the smoother's after each leg, once a prediction has needed them
 }
 
-// state is a vector followed by a packed matrix: for the filter, the mean m and
+// state is a vector followed by a matrix: for the filter, the mean m and
 // covariance P of x; for the smoother, what later observations add to its log
 // density, as the slope r and the curvature −N at m.
 type state []float64
 
-func (m *model) parts(s state) ([]float64, packed) { return s[:m.dim], packed(s[m.dim:]) }
+func (m *model) parts(s state) ([]float64, linalg.Whole) {
+	return s[:m.width], linalg.Whole{Order: m.dim, Data: s[m.width:]}
+}
 
 // states is a run of states.
 type states struct {
@@ -91,7 +93,7 @@ type states struct {
 }
 
 func (m *model) newStates(count int) states {
-	size := m.dim + triangle(m.dim)
+	size := (1 + m.dim) * m.width
 	return states{size, make([]float64, count*size)}
 }
 
@@ -106,12 +108,8 @@ func Condition(ctx context.Context, waves []gram.Wave, times Times, y, noise []f
 	p := &Posterior{model: newModel(waves), waves: waves, times: times, y: y, noise: noise}
 	p.filtered = p.newStates(p.legs() + 1)
 	_, prior := p.parts(p.filtered.at(0))
-	for _, c := range p.chains {
-		for i := range c.Order {
-			for j := range i + 1 {
-				prior[triangle(c.first+i)+c.first+j] = c.Variance * stationary[c.Order][i][j]
-			}
-		}
+	for _, f := range p.families {
+		f.add(prior, &stationary[f[0].Order])
 	}
 	l, sum := p.newLeg(), float64(len(y))*math.Log(2*math.Pi)
 	for number := range p.legs() {
@@ -124,7 +122,7 @@ func Condition(ctx context.Context, waves []gram.Wave, times Times, y, noise []f
 			l.filterMatern32(now)
 		} else {
 			for i := range l.rows {
-				l.filter(now, i)
+				l.filter(now, now, i)
 			}
 		}
 		variance, miss := l.variance[:l.rows], l.miss[:l.rows]
@@ -151,22 +149,28 @@ type leg struct {
 	first, rows    int
 	delta          [legRows]float64 // the time since the observation before
 	miss, variance [legRows]float64 // of each value, predicted from those before it
-	decays, phases linalg.Matrix    // by chain and observation
+	phase          [legRows]float64
+	decays         linalg.Matrix // by family and observation
 
 	decay, u, h linalg.Matrix // by observation; h = P·u is the state's covariance with it
-	before      states        // the filter's after the observation before each
+	before      states        // the filter's after the observation before each, in a replay
+	spare       []float64
 }
 
 func (p *Posterior) newLeg() *leg {
 	matrix := func(rows, cols int) linalg.Matrix { return linalg.Wrap(rows, cols, make([]float64, rows*cols)) }
-	return &leg{
-		Posterior: p, decays: matrix(len(p.chains), legRows), phases: matrix(len(p.chains), legRows),
-		decay: matrix(legRows, p.dim), u: matrix(legRows, p.dim), h: matrix(legRows, p.dim), before: p.newStates(legRows + 1),
+	l := &leg{
+		Posterior: p, decays: matrix(len(p.families), legRows),
+		decay: matrix(legRows, p.width), u: matrix(legRows, p.width), h: matrix(legRows, p.width), spare: p.vector(),
 	}
+	for i := range legRows {
+		p.reading(l.row(&l.u, i), View{Term: -1}, 0) // which load changes only for the waves that turn
+	}
+	return l
 }
 
 // row returns the i-th row of one of the leg's matrices by observation.
-func (l *leg) row(m *linalg.Matrix, i int) []float64 { return m.Data[i*l.dim:][:l.dim] }
+func (l *leg) row(m *linalg.Matrix, i int) []float64 { return m.Data[i*l.width:][:l.width] }
 
 // load computes the exponentials and sines of a leg, which is quickest all at once.
 func (l *leg) load(number int) {
@@ -176,15 +180,21 @@ func (l *leg) load(number int) {
 	for i, t := range times {
 		l.delta[i], last = t-last, t
 	}
-	for i, c := range l.chains {
-		linalg.ScaledExp(l.decays.Row(i)[:l.rows], 1, -c.Rate, l.delta[:l.rows])
-		phase := l.phases.Row(i)[:l.rows]
+	for k, f := range l.families {
+		linalg.ScaledExp(l.decays.Row(k)[:l.rows], 1, -f[0].Rate, l.delta[:l.rows])
+	}
+	phase := l.phase[:l.rows]
+	for _, c := range l.chains {
 		if c.Frequency == 0 {
-			linalg.Fill(phase, 1)
-		} else if linalg.Standardize(phase, times, l.times.sorted[0], 2*c.Frequency); c.sine {
+			continue
+		}
+		if linalg.Standardize(phase, times, l.times.sorted[0], 2*c.Frequency); c.sine {
 			linalg.SinPi(phase, phase)
 		} else {
 			linalg.CosPi(phase, phase)
+		}
+		for i, v := range phase {
+			l.u.Data[i*l.width+c.first] = v
 		}
 	}
 }
@@ -192,42 +202,41 @@ func (l *leg) load(number int) {
 // stepTo returns the step that led to an observation that has been filtered.
 func (l *leg) stepTo(i int) step { return step{l.delta[i], l.row(&l.decay, i)} }
 
-// filter carries the state on to the leg's i-th observation, and conditions on it.
-func (l *leg) filter(now state, i int) {
+// filter sets now to the state before, which may be the same, carried on to the leg's i-th observation and conditioned on it.
+func (l *leg) filter(now, before state, i int) {
 	mean, cov := l.parts(now)
+	oldMean, oldCov := l.parts(before)
 	s, u, h := l.stepTo(i), l.row(&l.u, i), l.row(&l.h, i)
-	for k := range l.chains {
-		c, decay := &l.chains[k], l.decays.Data[k*legRows+i]
-		u[c.first] = l.phases.Data[k*legRows+i]
-		for j := range c.Order {
-			s.decay[c.first+j] = decay
-		}
+	for k, f := range l.families {
+		f.fill(s.decay, l.decays.Data[k*legRows+i])
 	}
+	copy(mean, oldMean)
 	l.forward(mean, s)
+	cov.Scale(oldCov, s.decay)
 	for _, sh := range l.shears {
-		cov.shear(l.dim, sh.to, sh.from, sh.by(s.delta))
+		cov.Shear(sh.to, sh.from, sh.by(s.delta))
 	}
-	cov.scale(s.decay)
-	l.renewals(s, func(c *chain, r renewal) {
-		for a := range c.Order {
-			for b := range a + 1 {
-				cov[triangle(c.first+a)+c.first+b] += c.noise(&r, a, b)
-			}
-		}
-	})
+	var q block
+	for _, f := range l.families {
+		f.noise(&q, s)
+		f.add(cov, &q)
+	}
 
 	row := l.times.Row(l.first + i)
-	cov.times(h, u)
-	l.miss[i], l.variance[i] = l.y[row]-dot(u, mean), l.noise[row]+dot(u, h)
-	addScaled(mean, l.miss[i]/l.variance[i], h)
-	cov.addSquare(-1/l.variance[i], h)
+	cov.Times(h, u)
+	l.miss[i], l.variance[i] = l.y[row]-linalg.Dot(u, mean), l.noise[row]+linalg.Dot(u, h)
+	linalg.AddScaled(mean, l.miss[i]/l.variance[i], h)
+	linalg.Affine(l.spare, -0.5/l.variance[i], h, 0)
+	cov.AddOuters(h, l.spare)
 }
 
 // filterMatern32 is [leg.filter] over the whole leg for the commonest kernel, whose
 // state fits in the processor's registers.
 func (l *leg) filterMatern32(now state) {
 	c := l.chains[0]
-	m0, m1, p00, p10, p11 := now[0], now[1], now[2], now[3], now[4]
+	mean, cov := l.parts(now)
+	top, bottom := cov.Row(0), cov.Row(1)
+	m0, m1, p00, p10, p11 := mean[0], mean[1], top[0], bottom[0], bottom[1]
 	var r renewal
 	for i, decay := range l.decays.Row(0)[:l.rows] {
 		s, square := l.shears[0].by(l.delta[i]), decay*decay
@@ -245,15 +254,16 @@ func (l *leg) filterMatern32(now state) {
 		m0, m1 = m0+k0*miss, m1+k1*miss
 		p00, p10, p11 = k0*l.noise[row], k1*l.noise[row], p11-k1*p10
 	}
-	now[0], now[1], now[2], now[3], now[4] = m0, m1, p00, p10, p11
+	mean[0], mean[1], top[0], top[1], bottom[0], bottom[1] = m0, m1, p00, p10, p10, p11
 }
 
 // replay filters a leg again, and keeps every state.
 func (l *leg) replay(number int) {
-	l.load(number)
+	if l.load(number); l.before.data == nil {
+		l.before = l.newStates(legRows + 1)
+	}
 	copy(l.before.at(0), l.filtered.at(number))
 	for i := range l.rows {
-		copy(l.before.at(i+1), l.before.at(i))
-		l.filter(l.before.at(i+1), i)
+		l.filter(l.before.at(i+1), l.before.at(i), i)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"math"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 )
 
 // chain is one Matérn process in the state.
@@ -43,10 +44,14 @@ func (s shear) by(delta float64) float64 {
 
 // model is the layout of the state.
 type model struct {
-	chains []chain
-	shears []shear // those of a chain read the same both ways, so Aᵀ takes them in this order too
-	dim    int
+	chains   []chain
+	families []family
+	shears   []shear // those of a chain read the same both ways, so Aᵀ takes them in this order too
+	dim      int
+	width    int // of a vector over the state, which is padded with zeros
 }
+
+func (m *model) vector() []float64 { return make([]float64, m.width) }
 
 func newModel(waves []gram.Wave) (m model) {
 	for i, w := range waves {
@@ -64,6 +69,12 @@ func newModel(waves []gram.Wave) (m model) {
 			}
 		}
 	}
+	for from, i := 0, 1; i <= len(m.chains); i++ {
+		if i == len(m.chains) || m.chains[i].Rate != m.chains[from].Rate || m.chains[i].Order != m.chains[from].Order {
+			m.families, from = append(m.families, m.chains[from:i]), i
+		}
+	}
+	m.width = linalg.Padded(m.dim)
 	return m
 }
 
@@ -110,11 +121,6 @@ func (r *renewal) set(order int, s, decay float64) {
 	}
 }
 
-// noise returns entry (i, j) of the chain's Q.
-func (c *chain) noise(r *renewal, i, j int) float64 {
-	return c.Variance * stationary[c.Order][i][j] * r[2*c.Order-2-i-j]
-}
-
 // step is the passing of some time.
 type step struct {
 	delta float64
@@ -124,32 +130,38 @@ type step struct {
 // over sets s to a step of the given length.
 func (m *model) over(s *step, delta float64) {
 	s.delta = delta
-	rate, decay := 0.0, 1.0
-	for i := range m.chains {
-		c := &m.chains[i]
-		if c.Rate != rate {
-			rate, decay = c.Rate, math.Exp(-c.Rate*delta)
-		}
+	for _, f := range m.families {
+		f.fill(s.decay, math.Exp(-f[0].Rate*delta))
+	}
+}
+
+// family is a run of chains of one rate and order, such as the waves of a cycle.
+type family []chain
+
+// fill sets the family's entries of x.
+func (f family) fill(x []float64, v float64) { linalg.Fill(x[f[0].first:][:len(f)*f[0].Order], v) }
+
+// noise sets q to the Q of a step, for a chain of the family whose variance is 1.
+func (f family) noise(q *block, s step) {
+	var r renewal
+	c := &f[0]
+	r.set(c.Order, c.Rate*s.delta, s.decay[c.first])
+	for i := range c.Order {
 		for j := range c.Order {
-			s.decay[c.first+j] = decay
+			q[i][j] = stationary[c.Order][i][j] * r[2*c.Order-2-i-j]
 		}
 	}
 }
 
-// renewals visits each chain that fades, with its renewal over a step.
-func (m *model) renewals(s step, visit func(*chain, renewal)) {
-	var r renewal
-	rate, order := 0.0, 0
-	for i := range m.chains {
-		c := &m.chains[i]
-		if c.Rate == 0 {
-			continue
+// add adds q times each chain's variance to its block of cov.
+func (f family) add(cov linalg.Whole, q *block) {
+	width, order := linalg.Padded(cov.Order), f[0].Order
+	for i := range order {
+		for j, v := range q[i][:order] {
+			for k := range f {
+				cov.Data[f[k].first*(width+1)+i*width+j] += f[k].Variance * v
+			}
 		}
-		if c.Rate != rate || c.Order != order {
-			rate, order = c.Rate, c.Order
-			r.set(order, rate*s.delta, s.decay[c.first])
-		}
-		visit(c, r)
 	}
 }
 
@@ -158,9 +170,7 @@ func (m *model) forward(x []float64, s step) {
 	for _, h := range m.shears {
 		x[h.to] += h.by(s.delta) * x[h.from]
 	}
-	for i, decay := range s.decay {
-		x[i] *= decay
-	}
+	linalg.Product(x, x, s.decay)
 }
 
 // backward replaces x by Aᵀ·x.
@@ -168,9 +178,7 @@ func (m *model) backward(x []float64, s step) {
 	for _, h := range m.shears {
 		x[h.from] += h.by(s.delta) * x[h.to]
 	}
-	for i, decay := range s.decay {
-		x[i] *= decay
-	}
+	linalg.Product(x, x, s.decay)
 }
 
 // View is what is predicted: the process or one of its terms, or the slope of either.
@@ -198,4 +206,12 @@ func (m *model) reading(u []float64, v View, since float64) {
 			}
 		}
 	}
+}
+
+// dot is for the few entries of one chain.
+func dot(x, y []float64) (sum float64) {
+	for i, v := range y[:len(x)] {
+		sum += x[i] * v
+	}
+	return sum
 }

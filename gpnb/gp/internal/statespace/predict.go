@@ -35,8 +35,7 @@ type probe struct {
 }
 
 func (m *model) newProbe() *probe {
-	vector := func() []float64 { return make([]float64, m.dim) }
-	return &probe{h: vector(), z: vector(), step: step{decay: vector()}, ahead: vector(), pull: vector()}
+	return &probe{h: m.vector(), z: m.vector(), step: step{decay: m.vector()}, ahead: m.vector(), pull: m.vector()}
 }
 
 // measure sets q for a time just before the leg's i-th observation, which has been
@@ -48,27 +47,29 @@ func (s *smoother) measure(q *probe, v View, t float64, i int) {
 	mean, cov := s.parts(s.before.at(i))
 	copy(q.ahead, q.z)
 	s.backward(q.ahead, q.step)
-	cov.times(q.h, q.ahead)
+	cov.Times(q.h, q.ahead)
 	s.forward(q.h, q.step)
-	s.renewals(q.step, func(c *chain, r renewal) {
-		for a := range c.Order {
-			for b := range c.Order {
-				q.h[c.first+a] += c.noise(&r, a, b) * q.z[c.first+b]
+	var noise block
+	for _, f := range s.families {
+		f.noise(&noise, q.step)
+		for _, c := range f {
+			for a := range c.Order {
+				q.h[c.first+a] += c.Variance * dot(noise[a][:c.Order], q.z[c.first:])
 			}
 		}
-	})
-	q.mean = dot(q.ahead, mean)
+	}
+	q.mean = linalg.Dot(q.ahead, mean)
 	if seen < len(times) {
 		r, n := s.parts(s.later)
 		s.over(&q.step, times[seen]-t)
 		copy(q.ahead, q.h)
 		s.forward(q.ahead, q.step)
-		q.mean += dot(q.ahead, r)
-		n.times(q.pull, q.ahead)
+		q.mean += linalg.Dot(q.ahead, r)
+		n.Times(q.pull, q.ahead)
 		s.backward(q.pull, q.step)
-		addScaled(q.z, -1, q.pull)
+		linalg.AddScaled(q.z, -1, q.pull)
 	}
-	q.variance = max(0, dot(q.z, q.h))
+	q.variance = max(0, linalg.Dot(q.z, q.h))
 }
 
 // probes visits the posterior of a view at each time, by its place in the order.
@@ -121,14 +122,14 @@ func (p *Posterior) Covariance(ctx context.Context, v View, times []float64, cov
 	h, z := linalg.NewMatrix(p.dim, count), linalg.NewMatrix(count, p.dim)
 	err := p.probes(ctx, v, at, func(place int, q *probe) {
 		copy(z.Row(place), q.z)
-		for j, value := range q.h {
+		for j, value := range q.h[:p.dim] {
 			h.Set(j, place, value)
 		}
 	})
 	if err != nil || count == 0 {
 		return err
 	}
-	l, s, sums := p.newLeg(), step{decay: make([]float64, p.dim)}, make([]float64, count)
+	l, s, sums := p.newLeg(), step{decay: p.vector()}, make([]float64, count)
 	now, next := at.sorted[0], p.seenBy(at.sorted[0])
 	for place, t := range at.sorted {
 		earlier, sums := h.Columns(0, place), sums[:place]
@@ -137,7 +138,7 @@ func (p *Posterior) Covariance(ctx context.Context, v View, times []float64, cov
 			for _, sh := range p.shears {
 				linalg.AddScaled(earlier.Row(sh.to), sh.by(s.delta), earlier.Row(sh.from))
 			}
-			for j, decay := range s.decay {
+			for j, decay := range s.decay[:p.dim] {
 				linalg.Affine(earlier.Row(j), decay, earlier.Row(j), 0)
 			}
 			now = to
@@ -153,8 +154,8 @@ func (p *Posterior) Covariance(ctx context.Context, v View, times []float64, cov
 			i := next - l.first
 			advance(p.times.sorted[next])
 			clear(sums)
-			linalg.AddMulTVec(sums, 1/l.variance[i], earlier, l.row(&l.u, i))
-			for j, value := range l.row(&l.h, i) {
+			linalg.AddMulTVec(sums, 1/l.variance[i], earlier, l.row(&l.u, i)[:p.dim])
+			for j, value := range l.row(&l.h, i)[:p.dim] {
 				linalg.AddScaled(earlier.Row(j), -value, sums)
 			}
 		}

@@ -11,9 +11,9 @@ import (
 // given how the values differ from that draw's own noisy ones.
 func (p *Posterior) Sample(ctx context.Context, v View, times, path []float64, random *rand.Rand) error {
 	at, observed := Sort(times), p.times.sorted
-	x, u, s := make([]float64, p.dim), make([]float64, p.dim), step{decay: make([]float64, p.dim)}
-	for i := range p.chains {
-		p.chains[i].disturb(x, &renewal{1, 1, 1, 1, 1}, random)
+	x, u, s := p.vector(), p.vector(), step{decay: p.vector()}
+	for _, f := range p.families {
+		f.disturb(x, &stationary[f[0].Order], random)
 	}
 	now := observed[0]
 	if len(times) > 0 {
@@ -22,7 +22,13 @@ func (p *Posterior) Sample(ctx context.Context, v View, times, path []float64, r
 	draw := func(v View, t float64) float64 {
 		p.over(&s, t-now)
 		p.forward(x, s)
-		p.renewals(s, func(c *chain, r renewal) { c.disturb(x, &r, random) })
+		var q block
+		for _, f := range p.families {
+			if f[0].Rate > 0 {
+				f.noise(&q, s)
+				f.disturb(x, &q, random)
+			}
+		}
 		p.reading(u, v, t-observed[0])
 		now = t
 		return dot(u, x)
@@ -45,20 +51,24 @@ func (p *Posterior) Sample(ctx context.Context, v View, times, path []float64, r
 	return rest.Predict(ctx, v, times, path, nil)
 }
 
-// disturb adds a draw of the chain's noise to the state, through the Cholesky factor of Q.
-func (c *chain) disturb(x []float64, r *renewal, random *rand.Rand) {
+// disturb adds to each chain's state a draw whose covariance is q times its variance, through the Cholesky factor of q.
+func (f family) disturb(x []float64, q *block, random *rand.Rand) {
 	var factor block
-	var normal [3]float64
-	for i := range c.Order {
+	for i := range f[0].Order {
 		for j := range i + 1 {
-			switch left := c.noise(r, i, j) - dot(factor[i][:j], factor[j][:]); {
+			switch left := q[i][j] - dot(factor[i][:j], factor[j][:]); {
 			case i == j:
 				factor[i][i] = math.Sqrt(max(left, 0))
 			case factor[j][j] > 0:
 				factor[i][j] = left / factor[j][j]
 			}
 		}
-		normal[i] = random.NormFloat64()
-		x[c.first+i] += dot(factor[i][:], normal[:])
+	}
+	for _, c := range f {
+		var normal [3]float64
+		for i := range c.Order {
+			normal[i] = math.Sqrt(c.Variance) * random.NormFloat64()
+			x[c.first+i] += dot(factor[i][:], normal[:])
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 )
 
 // smoother goes back through the observations.
@@ -16,25 +17,23 @@ type smoother struct {
 	alpha     float64   // its entry of K⁻¹y
 	precision float64   // its entry of the diagonal of K⁻¹
 	nk        []float64 // N times its gain k = h/variance, from before it was absorbed
-	spare     []float64
 }
 
 func (p *Posterior) newSmoother() *smoother {
-	return &smoother{leg: p.newLeg(), later: p.newStates(1).at(0), nk: make([]float64, p.dim), spare: make([]float64, p.dim)}
+	return &smoother{leg: p.newLeg(), later: p.newStates(1).at(0), nk: p.vector()}
 }
 
 // absorb adds the leg's i-th observation to the later ones.
 func (s *smoother) absorb(i int) {
 	r, n := s.parts(s.later)
 	u, h, inverse := s.row(&s.u, i), s.row(&s.h, i), 1/s.variance[i]
-	n.times(s.nk, h)
-	s.alpha, s.precision = (s.miss[i]-dot(h, r))*inverse, (1+dot(h, s.nk)*inverse)*inverse
-	for j := range u {
-		s.nk[j] *= inverse
-		s.spare[j] = s.precision/2*u[j] - s.nk[j]
-	}
-	addScaled(r, s.alpha, u)
-	n.addBoth(u, s.spare)
+	n.Times(s.nk, h)
+	s.alpha, s.precision = (s.miss[i]-linalg.Dot(h, r))*inverse, (1+linalg.Dot(h, s.nk)*inverse)*inverse
+	linalg.Affine(s.nk, inverse, s.nk, 0)
+	linalg.Affine(s.spare, s.precision/2, u, 0)
+	linalg.AddScaled(s.spare, -1, s.nk)
+	linalg.AddScaled(r, s.alpha, u)
+	n.AddOuters(u, s.spare)
 }
 
 // retreat carries the later observations back from the i-th to the one before.
@@ -43,9 +42,9 @@ func (s *smoother) retreat(i int) {
 	to := s.stepTo(i)
 	s.backward(r, to)
 	for _, h := range s.shears {
-		n.shear(s.dim, h.from, h.to, h.by(to.delta))
+		n.Shear(h.from, h.to, h.by(to.delta))
 	}
-	n.scale(to.decay)
+	n.Scale(n, to.decay)
 }
 
 // sweep absorbs every observation from the last to the first, and visits each
@@ -87,40 +86,38 @@ func (p *Posterior) Invert(ctx context.Context, alpha, precision []float64) erro
 //
 // A change of a rate or a frequency acts on u and v in proportion to the time.
 func (p *Posterior) Gradient(ctx context.Context, byNoise []float64) ([]gram.Wave, error) {
-	by, both, byU := make([]gram.Wave, len(p.waves)), make([]float64, p.dim), make([]float64, p.dim)
+	by, both, byU := make([]gram.Wave, len(p.waves)), p.vector(), p.vector()
 	_, err := p.sweep(ctx, func(s *smoother, i int) {
 		u, h, weight := s.row(&s.u, i), s.row(&s.h, i), s.alpha*s.alpha-s.precision
 		byNoise[p.times.Row(s.first+i)] = weight / 2
 		r, _ := p.parts(s.later)
-		for j := range both { // r has already gained α·u
-			both[j] = s.alpha*r[j] + s.nk[j] - s.precision*u[j]
-		}
+		copy(both, s.nk)
+		linalg.AddScaled(both, s.alpha, r) // which has already gained α·u
+		linalg.AddScaled(both, -s.precision, u)
 		mean, cov := p.parts(s.before.at(i + 1))
-		cov.times(byU, both)
-		addScaled(byU, s.alpha, mean)
-		addScaled(byU, (dot(h, both)-s.alpha*s.miss[i])/s.variance[i], h) // m and P are from before the observation
+		cov.Times(byU, both)
+		linalg.AddScaled(byU, s.alpha, mean)
+		linalg.AddScaled(byU, (linalg.Dot(h, both)-s.alpha*s.miss[i])/s.variance[i], h) // m and P are from before the observation
 
 		since := p.times.sorted[s.first+i] - p.times.sorted[0]
 		for k := range p.chains {
 			c := &p.chains[k]
-			both, byU, still := both[c.first:][:c.Order], byU[c.first:][:c.Order], &stationary[c.Order]
-			for a := range byU {
-				byU[a] -= c.Variance * dot(both, still[a][:])
-			}
-			phase, d := u[c.first], &by[c.wave]
-			both[0] -= weight * phase // which leaves v̄
-			along := dot(both, still[0][:])
-			d.Variance += phase * (along + weight/2*phase)
-			d.Rate += since * phase * (c.Variance*along - byU[0])
+			phase, d, still, all := u[c.first], &by[c.wave], &stationary[c.Order], both[c.first]
 			if c.Order > 1 {
-				d.Rate += since * phase * (byU[1] - c.Variance*dot(both[:c.Order-1], still[0][1:]))
+				both := both[c.first:][:c.Order]
+				all = dot(both, still[0][:])
+				next := dot(both, still[1][:]) + dot(both[:c.Order-1], still[0][1:]) - weight*phase*still[0][1]
+				d.Rate += since * phase * (byU[c.first+1] - c.Variance*next)
 			}
+			along, own := all-weight*phase, byU[c.first]-c.Variance*all // the first entries of P∞·v̄/variance and of ū
+			d.Variance += phase * (along + weight/2*phase)
+			d.Rate += since * phase * (c.Variance*along - own)
 			if c.Frequency > 0 {
 				turning := -u[min(c.first+c.Order, p.dim-1)]
 				if c.sine {
 					turning = u[c.first-c.Order]
 				}
-				d.Frequency += 2 * math.Pi * since * turning * (byU[0] + c.Variance*along)
+				d.Frequency += 2 * math.Pi * since * turning * (own + c.Variance*along)
 			}
 		}
 	})

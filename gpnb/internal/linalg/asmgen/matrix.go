@@ -7,6 +7,8 @@ var matrixKernels = []kernel{
 	{"substitute", "rows, cols int, u []float64, uStride int, b []float64, bStride int", substitute},
 	{"copyRows", "rows, cols int, dst []float64, dstStride int, x []float64, xStride int", copyRows},
 	{"addColumnSquares", "dst []float64, rows int, x []float64, xStride int", addColumnSquares},
+	{"scaleOuter", "rows int, dst, x []float64, xStride int, f []float64", scaleOuter},
+	{"addOuters", "rows int, dst []float64, xStride int, x, y []float64", addOuters},
 }
 
 // stripHeights returns the numbers of rows that multiply and substitute take.
@@ -17,7 +19,7 @@ func (b *builder) stripHeights() []int { return []int{8, 4, 2, 1}[b.wide(0, 1):]
 func multiply(b *builder) {
 	firstB, firstC := b.arg("b"), b.arg("c")
 	b.choose("rows", b.stripHeights(), func(height int) {
-		widths := map[int][]int{8: {3, 2}, 4: {3, 2}, 2: {4, 2}, 1: {6, 3}}[height]
+		widths := map[int][]int{8: {3, 2}, 4: {3, 2}, 2: {4, 2}, 1: {6, 5, 4, 3, 2}}[height]
 		if b.unfused && height == 4 {
 			widths = []int{2}
 		}
@@ -122,5 +124,38 @@ func addColumnSquares(b *builder) {
 		})
 		b.add(sum, sum, at(dst))
 		b.store(at(dst), sum)
+	})
+}
+
+func scaleOuter(b *builder) {
+	dst, x, f := b.arg("dst"), b.arg("x"), b.arg("f")
+	b.sweep(b.length("f"), []int{5, 4, 3, 2}, []intReg{dst, x, f}, func(width int) {
+		across, down, to, stride := b.vectorOf(width, at(f)), b.arg("f"), b.pointer(at(dst)), b.stride("xStride")
+		b.downRows(x, func(row memory) {
+			v := b.vector(width)
+			b.mul(v, across, splat(at(down)))
+			b.mul(v, v, row)
+			b.store(at(to), v)
+			b.advance(down, word)
+			b.step(to, stride)
+		})
+	})
+}
+
+// addOuters rounds both products, so that an element and its mirror image get the same sum.
+func addOuters(b *builder) {
+	dst, x, y := b.arg("dst"), b.arg("x"), b.arg("y")
+	b.sweep(b.length("x"), []int{5, 4, 3, 2}[b.wide(0, 2):], []intReg{dst, x, y}, func(width int) {
+		xs, ys, downX, downY := b.vectorOf(width, at(x)), b.vectorOf(width, at(y)), b.arg("x"), b.arg("y")
+		b.downRows(dst, func(row memory) {
+			v, w := b.vector(width), b.vector(width)
+			b.mul(v, xs, splat(at(downY)))
+			b.mul(w, ys, splat(at(downX)))
+			b.add(v, v, w)
+			b.add(v, v, row)
+			b.store(row, v)
+			b.advance(downX, word)
+			b.advance(downY, word)
+		})
 	})
 }
