@@ -35,7 +35,7 @@ func (o outlook) seriesSection() table.Section {
 				sds[i], waves = math.Hypot(sds[i], p.Value), waves+1
 			}
 		}
-		if waves > 1 {
+		if waves > 1 && periods[i] != "" {
 			periods[i] += fmt.Sprintf(", in %d waves", waves)
 		}
 		if lengths[i] == "" {

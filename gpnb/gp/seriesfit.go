@@ -17,8 +17,8 @@ const mostWaves = 16
 
 const daysInYear = 365.2425
 
-// seriesFit chooses the kernel of a long series: changes on up to three scales of
-// time, and the cycles that it shows, each of which may drift.
+// seriesFit chooses the kernel of a long series: a trend, quicker changes of up to three
+// degrees of smoothness, and the cycles that it shows, each of which may drift.
 type seriesFit struct {
 	*gaussian // holds the excerpts
 	task      *progress.Task
@@ -28,7 +28,7 @@ type seriesFit struct {
 	span      float64
 }
 
-// seriesTerm is a Matérn kernel, a cycle, or their product.
+// seriesTerm is Matérn kernels, a cycle, or their product.
 type seriesTerm struct {
 	name          string
 	matern, cycle gram.Kernel // of a product, the cycle has the amplitudes
@@ -47,7 +47,7 @@ func (t seriesTerm) kernel() gram.Kernel {
 
 // seriesModel is some terms, and how well they fit.
 type seriesModel struct {
-	terms  []seriesTerm
+	terms  []seriesTerm // the first is the trend
 	model  *model
 	height float64
 	search *record
@@ -79,8 +79,9 @@ func (p *gaussian) fitSeries(task *progress.Task, excerpts []int, dated bool, s 
 		found = withYear(found, f.span, spreadOf(values).sd)
 	}
 
-	best, err := f.climb(f.start(found, values, false))
-	if err == nil && f.leansOnRipples(best) {
+	start := f.start(found, values, false)
+	best, err := f.climb(start)
+	if err == nil && f.leansOnJagged(best) {
 		var smoother seriesModel
 		if smoother, err = f.climb(f.start(found, values, true)); err == nil && smoother.height > best.height {
 			best = smoother
@@ -89,11 +90,12 @@ func (p *gaussian) fitSeries(task *progress.Task, excerpts []int, dated bool, s 
 	if err != nil {
 		return seriesModel{}, err
 	}
-	// A drift can pass for a slow cycle, and takes its place only when fitted again.
+	// Slow changes can pass for a cycle, and the terms that it has left idle take its place only from a fresh start.
 	for i := len(best.terms) - 1; i >= 0 && err == nil; i-- {
 		if c := best.terms[i].cycle; !c.IsZero() && periodOf(c)*cycles.Doubtful > f.span {
 			var without seriesModel
-			if without, err = f.climb(f.with(best.model, slices.Delete(slices.Clone(best.terms), i, i+1))); without.isAsGoodAs(best) {
+			aperiodic := len(start.terms) - len(found)
+			if without, err = f.climb(f.with(best.model, slices.Concat(start.terms[:aperiodic], best.terms[aperiodic:i], best.terms[i+1:]))); without.isAsGoodAs(best) {
 				best = without
 			}
 		}
@@ -135,11 +137,11 @@ func bulk(times []float64) (from, to int) {
 	return from, to
 }
 
-// leansOnRipples reports whether m needs its roughest term and leaves a smoother one
+// leansOnJagged reports whether m needs its roughest term and leaves a smoother one
 // idle. That one may just have started too slow to take up what it should.
-func (f seriesFit) leansOnRipples(m seriesModel) bool {
+func (f seriesFit) leansOnJagged(m seriesModel) bool {
 	terms := f.prune(f.task.Context(), m).model.kernel.Terms()
-	return slices.Contains(terms, "ripples") && !slices.Contains(terms, "swings")
+	return slices.Contains(terms, "jagged") && !slices.Contains(terms, "bumpy")
 }
 
 func periodOf(cycle gram.Kernel) float64 { return cycle.Params()[cycle.Len()-1].Value }
@@ -151,31 +153,32 @@ func (m seriesModel) isAsGoodAs(other seriesModel) bool {
 }
 
 // start returns all the terms that may be needed, with values that suit the series.
-func (f seriesFit) start(found []cycles.Cycle, values []float64, quickSwings bool) seriesModel {
+func (f seriesFit) start(found []cycles.Cycle, values []float64, quickBumps bool) seriesModel {
 	variance, steps := math.Pow(spreadOf(values).sd, 2), 0.0
 	for i := 1; i < len(values); i++ {
 		steps += (values[i] - values[i-1]) * (values[i] - values[i-1]) / float64(2*len(values))
 	}
 	left := variance
 	var periodic []seriesTerm
-	for i, c := range found {
+	for _, c := range found {
 		k, params := gram.Cycle(c.Period, c.Harmonics), make([]float64, 0, len(c.Amplitudes)+1)
 		for _, a := range c.Amplitudes {
 			params, left = append(params, a/math.Sqrt2), left-a*a/2
 		}
 		k.Set(append(params, c.Period))
-		periodic = append(periodic, seriesTerm{"cycle" + strconv.Itoa(i+1), gram.Radial(gram.Matern12, []float64{3 * f.span}), k, params})
+		periodic = append(periodic, seriesTerm{"", gram.Radial(gram.Matern12, []float64{3 * f.span}), k, params})
 	}
 	left = max(left, variance/1000)
 	long, short := f.span/8, 8*f.spacing
 	middle := math.Sqrt(long * short)
-	if quickSwings {
+	if quickBumps {
 		middle = short
 	}
 	m := f.with(f.model, append([]seriesTerm{
-		{name: "trend", matern: gram.Radial(gram.Matern52, []float64{long}).Scale(left / 3)},
-		{name: "swings", matern: gram.Radial(gram.Matern32, []float64{middle}).Scale(left / 3)},
-		{name: "ripples", matern: gram.Radial(gram.Matern12, []float64{short}).Scale(min(left, steps) / 10)},
+		{name: "trend", matern: gram.Radial(gram.Matern52, []float64{3 * f.span}).Scale(left).Plus(gram.Radial(gram.Matern32, []float64{f.span}).Scale(left / 3))},
+		{name: "smooth", matern: gram.Radial(gram.Matern52, []float64{long}).Scale(left / 3)},
+		{name: "bumpy", matern: gram.Radial(gram.Matern32, []float64{middle}).Scale(left / 3)},
+		{name: "jagged", matern: gram.Radial(gram.Matern12, []float64{short}).Scale(min(left, steps) / 10)},
 	}, periodic...))
 	for i := range m.model.noises {
 		m.model.noises[i].Value = math.Sqrt(min(left, steps) / 2)
@@ -185,8 +188,12 @@ func (f seriesFit) start(found []cycles.Cycle, values []float64, quickSwings boo
 
 // with returns the model of some terms, with the noise of another.
 func (f seriesFit) with(other *model, terms []seriesTerm) seriesModel {
-	k := terms[0].kernel()
+	k, periodic := terms[0].kernel(), 0
 	for _, t := range terms[1:] {
+		if !t.cycle.IsZero() {
+			periodic++
+			t.name = "cycle" + strconv.Itoa(periodic)
+		}
 		k = k.Plus(t.kernel())
 	}
 	k, _ = k.Bind(f.inputs) // it names no column, so any will do
@@ -196,8 +203,15 @@ func (f seriesFit) with(other *model, terms []seriesTerm) seriesModel {
 // climb returns m with the parameters that fit best.
 func (f seriesFit) climb(m seriesModel) (seriesModel, error) {
 	vars := suitable(m.model, f.data)
-	rest := vars
-	for _, t := range m.terms {
+	// One series shows its slowest changes only once, and their likeliest size is often none, which would make
+	// forecasts far too sure. So the trend is never left out, and a flat prior keeps it about as large as the rows allow.
+	trend, rest := vars[:m.terms[0].matern.Len()], vars[m.terms[0].matern.Len():]
+	for i := range trend {
+		if trend[i].fixed = trend[i].Role == gram.Length; !trend[i].fixed {
+			trend[i].prior = math.Log
+		}
+	}
+	for _, t := range m.terms[1:] {
 		shortest := 2 * f.spacing // anything quicker is noise
 		if !t.cycle.IsZero() {
 			shortest = periodOf(t.cycle)
@@ -214,7 +228,7 @@ func (f seriesFit) climb(m seriesModel) (seriesModel, error) {
 	for i := range vars {
 		vars[i].Stated, vars[i].Value = true, min(max(vars[i].Value, vars[i].lower), vars[i].upper)
 	}
-	for i := range rest { // ripples can always stand in for the noise, but no noise at all is unlikely
+	for i := range rest { // a jagged term can always stand in for the noise, but no noise at all is unlikely
 		rest[i].prior = math.Log
 	}
 	sp, err := newSpace(m.model, vars, &settings{rules: f.rules})
@@ -247,7 +261,7 @@ func (f seriesFit) climb(m seriesModel) (seriesModel, error) {
 	return m, nil
 }
 
-// prune takes from m each term and each drift that the likelihood hardly misses.
+// prune takes from m each drift, and each term but the trend and one more, that the likelihood hardly misses.
 func (f seriesFit) prune(ctx context.Context, m seriesModel) seriesModel {
 	s := newSeries(f.data)
 	try := func(terms []seriesTerm) bool {
@@ -261,8 +275,8 @@ func (f seriesFit) prune(ctx context.Context, m seriesModel) seriesModel {
 		m = simpler
 		return true
 	}
-	for i := len(m.terms) - 1; i >= 0; i-- {
-		if len(m.terms) > 1 && try(slices.Delete(slices.Clone(m.terms), i, i+1)) {
+	for i := len(m.terms) - 1; i > 0; i-- {
+		if len(m.terms) > 2 && try(slices.Delete(slices.Clone(m.terms), i, i+1)) {
 			continue
 		}
 		if t := m.terms[i]; !t.cycle.IsZero() {

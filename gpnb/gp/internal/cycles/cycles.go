@@ -87,15 +87,18 @@ func harmonic(turns, base float64) int {
 }
 
 // Spacing returns the median step between ascending times that differ, or 0 if none do.
-func Spacing(times []float64) float64 {
+func Spacing(times []float64) float64 { return step(times, 0.5) }
+
+// step returns a quantile of the steps between ascending times that differ.
+func step(times []float64, share float64) float64 {
 	var steps []float64
 	for i := 1; i < len(times); i++ {
-		if step := times[i] - times[i-1]; step > 0 {
-			steps = append(steps, step)
+		if times[i] > times[i-1] {
+			steps = append(steps, times[i]-times[i-1])
 		}
 	}
 	if slices.Sort(steps); len(steps) == 0 {
 		return 0
 	}
-	return steps[len(steps)/2]
+	return steps[int(share*float64(len(steps)))]
 }

@@ -34,7 +34,8 @@ func newSignal(times, values []float64) *signal {
 	vector := func() []float64 { return make([]float64, n) }
 	s := &signal{t: vector(), y: slices.Clone(values), taper: vector(), cos: vector(), sin: vector()}
 	span := times[n-1] - times[0]
-	s.cells = int(math.Round(min(span/Spacing(times), 4*float64(n))))
+	// Readings with gaps show waves as quick as their short steps do.
+	s.cells = int(math.Round(min(span/step(times, 0.1), 4*float64(n))))
 	linalg.Standardize(s.t, times, times[0]+span/2, 1/span)
 	linalg.CosPi(s.taper, s.t)
 	linalg.Product(s.taper, s.taper, s.taper)
