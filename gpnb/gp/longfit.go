@@ -81,11 +81,11 @@ const clearly = 5
 func (st *study) longSeries(d design) (*trial, error) {
 	rows, a := d.samples[0], d.frame.axes[0]
 	some := excerpts(statespace.Sort(rows.x.View(a.Name)), len(rows.y), st.seed)
-	best, err := st.trySeries(d, some)
+	best, draft, err := st.trySeries(d, some)
 	offer := func(d design) {
-		var t *trial
-		if t, err = st.trySeries(d, some); err == nil && t.height > best.height+clearly {
-			best = t
+		t, other, failed := st.trySeries(d, some)
+		if err = failed; err == nil && t.height > best.height+clearly {
+			best, draft = t, other
 		}
 	}
 	if err == nil && st.choosesScales() && a.Kind == table.Number && a.Min >= 0 {
@@ -105,19 +105,24 @@ func (st *study) longSeries(d design) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
+	m, err := draft.polished()
+	if err != nil {
+		return nil, err
+	}
+	best.model, best.search, best.height = m.model, m.search, m.height
 	best.gaussian, err = best.on(st.task.Context(), best.data)
 	return best, err
 }
 
-// trySeries finds the kernel of a series from some of its rows. The trial is not yet conditioned.
-func (st *study) trySeries(d design, some []int) (*trial, error) {
+// trySeries drafts the kernel of a series from some of its rows. The trial is not yet conditioned.
+func (st *study) trySeries(d design, some []int) (*trial, seriesDraft, error) {
 	p, _, err := st.observed(d)
 	if err != nil {
-		return nil, err
+		return nil, seriesDraft{}, err
 	}
-	m, err := p.fitSeries(st.task, some, d.frame.axes[0].Kind == table.Date, st.settings)
+	m, err := p.draftSeries(st.task, some, d.frame.axes[0].Kind == table.Date, st.settings)
 	p.model, p.search, p.way, p.data.beyond = m.model, m.search, byStates, nil
-	return &trial{d, p, m.height}, err
+	return &trial{d, p, m.height}, m, err
 }
 
 // likelierLink returns the scale of the target on which some rows are likeliest under t's

@@ -89,6 +89,49 @@ func TestTwoYearsOfDatesShowAYearlyCycle(t *testing.T) {
 	near(t, "half a year on", must(p.Predict(d.Rows(2699))).Mean()[0], -3, 0.1)
 }
 
+func TestForecastsOfAWanderingSeriesHoldIt(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	const n, ahead, runs = 2100, 400, 20
+	for name, step := range map[string]func(slope *float64, shock float64) float64{
+		"a walk with a drift":  func(_ *float64, shock float64) float64 { return 0.1 + shock },
+		"a slope that wanders": func(slope *float64, shock float64) float64 { *slope += 0.002 * shock; return *slope },
+	} {
+		covered := 0.0
+		for seed := range runs {
+			rng, d, level, slope := seeded(100+seed), table.Grid("day", 1, n+ahead, n+ahead), 0.0, 0.0
+			d = d.With("y", mapped(d.Col("day"), func(float64) float64 {
+				level += step(&slope, rng.NormFloat64())
+				return level + rng.NormFloat64()
+			})...)
+			p := must(gp.Fit(d.Head(n), "y"))
+			if slices.Contains(p.Terms(), "cycle1") {
+				t.Errorf("%s has no cycle:\n%v", name, p)
+			}
+			_, share := scoreOn(p, d.Filter(func(r table.Row) bool { return r.Num("day") > n+ahead/2 }))
+			covered += share / runs
+		}
+		if covered < 0.87 { // two standard errors below 95%, since each run's misses go together
+			t.Errorf("the bands hold %.2f of %s", covered, name)
+		}
+	}
+}
+
+func TestGapsDoNotHideTheQuickWavesOfAWeek(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	rng := seeded(5)
+	days := table.Grid("day", 0, 6999, 7000).Derive("y", func(r table.Row) float64 {
+		if int(r.Num("day"))%7 >= 5 {
+			return rng.NormFloat64()
+		}
+		return 10 + rng.NormFloat64()
+	})
+	some, others := days.Split(0.6)
+	rmse, _ := scoreOn(must(gp.Fit(some, "y")), others)
+	near(t, "RMSE", rmse, 1, 0.04)
+}
+
 func TestDemandForElectricityHasADayAndAWeek(t *testing.T) {
 	slow(t)
 	t.Parallel()

@@ -1,10 +1,8 @@
 package gp
 
 import (
-	"context"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/gpnb/gpnotes/gpnb/gp/internal/cycles"
 	"github.com/gpnb/gpnotes/gpnb/gp/internal/statespace"
@@ -28,34 +26,16 @@ type seriesFit struct {
 	span      float64
 }
 
-// seriesTerm is Matérn kernels, a cycle, or their product.
-type seriesTerm struct {
-	name          string
-	matern, cycle gram.Kernel // of a product, the cycle has the amplitudes
-	sds           []float64   // of its waves, as the periodogram shows them
+// seriesDraft is a model with every term that may be needed, which is enough to compare scales by.
+type seriesDraft struct {
+	seriesModel
+	fit   seriesFit
+	fresh []seriesTerm // those that are no cycles, as they started
 }
 
-func (t seriesTerm) kernel() gram.Kernel {
-	switch {
-	case t.cycle.IsZero():
-		return t.matern.Named(t.name)
-	case t.matern.IsZero():
-		return t.cycle.Named(t.name)
-	}
-	return t.cycle.Times(t.matern).Named(t.name)
-}
-
-// seriesModel is some terms, and how well they fit.
-type seriesModel struct {
-	terms  []seriesTerm // the first is the trend
-	model  *model
-	height float64
-	search *record
-}
-
-// fitSeries returns the model for p's data, whose one input is taken as time. All the
+// draftSeries fits p's data, whose one input is taken as time. All the
 // rows show the cycles, and the excerpts settle the parameters.
-func (p *gaussian) fitSeries(task *progress.Task, excerpts []int, dated bool, s *settings) (seriesModel, error) {
+func (p *gaussian) draftSeries(task *progress.Task, excerpts []int, dated bool, s *settings) (seriesDraft, error) {
 	order, n := statespace.Sort(p.data.points.X.Row(0)), p.data.len()
 	times, values := make([]float64, n), make([]float64, n)
 	for i := range n {
@@ -69,7 +49,7 @@ func (p *gaussian) fitSeries(task *progress.Task, excerpts []int, dated bool, s 
 	}
 	found, err := cycles.Find(task.Context(), times, values, mostWaves, calendar...)
 	if err != nil {
-		return seriesModel{}, err
+		return seriesDraft{}, err
 	}
 	some := *p
 	some.data = p.data.take(excerpts)
@@ -87,27 +67,29 @@ func (p *gaussian) fitSeries(task *progress.Task, excerpts []int, dated bool, s 
 			best = smoother
 		}
 	}
-	if err != nil {
-		return seriesModel{}, err
-	}
+	return seriesDraft{best, f, start.terms[:len(start.terms)-len(found)]}, err
+}
+
+// polished returns the model without what it does not need.
+func (d seriesDraft) polished() (seriesModel, error) {
+	f, best := d.fit, d.fit.prune(d.seriesModel)
 	// Slow changes can pass for a cycle, and the terms that it has left idle take its place only from a fresh start.
-	for i := len(best.terms) - 1; i >= 0 && err == nil; i-- {
-		if c := best.terms[i].cycle; !c.IsZero() && periodOf(c)*cycles.Doubtful > f.span {
-			var without seriesModel
-			aperiodic := len(start.terms) - len(found)
-			if without, err = f.climb(f.with(best.model, slices.Concat(start.terms[:aperiodic], best.terms[aperiodic:i], best.terms[i+1:]))); without.isAsGoodAs(best) {
-				best = without
+	for i := 1; i <= len(best.terms); i++ {
+		periodic := slices.DeleteFunc(slices.Clone(best.terms), func(t seriesTerm) bool { return t.cycle.IsZero() })
+		if at := len(periodic) - i; at >= 0 && periodOf(periodic[at].cycle)*cycles.Doubtful > f.span {
+			without, err := f.climb(f.with(best.model, slices.Concat(d.fresh, periodic[:at], periodic[at+1:])))
+			if err != nil {
+				return seriesModel{}, err
+			}
+			if without = f.prune(without); without.isAsGoodAs(best) {
+				best, i = without, i-1
 			}
 		}
 	}
-	if err != nil {
-		return seriesModel{}, err
+	if best.search == nil {
+		return f.climb(best)
 	}
-	simpler := f.prune(task.Context(), best)
-	if len(simpler.model.params()) < len(best.model.params()) {
-		best, err = f.climb(simpler)
-	}
-	return best, err
+	return best, nil
 }
 
 // withYear returns the cycles of a series of a few years with one of exactly a year. So few
@@ -140,16 +122,8 @@ func bulk(times []float64) (from, to int) {
 // leansOnJagged reports whether m needs its roughest term and leaves a smoother one
 // idle. That one may just have started too slow to take up what it should.
 func (f seriesFit) leansOnJagged(m seriesModel) bool {
-	terms := f.prune(f.task.Context(), m).model.kernel.Terms()
+	terms := f.prune(m).model.kernel.Terms()
 	return slices.Contains(terms, "jagged") && !slices.Contains(terms, "bumpy")
-}
-
-func periodOf(cycle gram.Kernel) float64 { return cycle.Params()[cycle.Len()-1].Value }
-
-// isAsGoodAs reports whether m loses less than its fewer parameters explain.
-func (m seriesModel) isAsGoodAs(other seriesModel) bool {
-	const forEachParameter = 1.5
-	return m.model != nil && m.height > other.height-forEachParameter*float64(other.model.kernel.Len()-m.model.kernel.Len())
 }
 
 // start returns all the terms that may be needed, with values that suit the series.
@@ -186,87 +160,12 @@ func (f seriesFit) start(found []cycles.Cycle, values []float64, quickBumps bool
 	return m
 }
 
-// with returns the model of some terms, with the noise of another.
-func (f seriesFit) with(other *model, terms []seriesTerm) seriesModel {
-	k, periodic := terms[0].kernel(), 0
-	for _, t := range terms[1:] {
-		if !t.cycle.IsZero() {
-			periodic++
-			t.name = "cycle" + strconv.Itoa(periodic)
-		}
-		k = k.Plus(t.kernel())
-	}
-	k, _ = k.Bind(f.inputs) // it names no column, so any will do
-	return seriesModel{terms: terms, model: other.withKernel(k)}
-}
-
-// climb returns m with the parameters that fit best.
-func (f seriesFit) climb(m seriesModel) (seriesModel, error) {
-	vars := suitable(m.model, f.data)
-	// One series shows its slowest changes only once, and their likeliest size is often none, which would make
-	// forecasts far too sure. So the trend is never left out, and a flat prior keeps it about as large as the rows allow.
-	trend, rest := vars[:m.terms[0].matern.Len()], vars[m.terms[0].matern.Len():]
-	for i := range trend {
-		if trend[i].fixed = trend[i].Role == gram.Length; !trend[i].fixed {
-			trend[i].prior = math.Log
-		}
-	}
-	for _, t := range m.terms[1:] {
-		shortest := 2 * f.spacing // anything quicker is noise
-		if !t.cycle.IsZero() {
-			shortest = periodOf(t.cycle)
-			period := &rest[t.cycle.Len()-1]
-			if period.fixed = f.dated && period.Value == 1; t.matern.IsZero() {
-				period.rate /= 100 // a cycle that cannot drift settles it far more sharply
-			}
-		}
-		if rest = rest[t.kernel().Len()-1:]; !t.matern.IsZero() {
-			rest[0].lower = shortest
-		}
-		rest = rest[1:]
-	}
-	for i := range vars {
-		vars[i].Stated, vars[i].Value = true, min(max(vars[i].Value, vars[i].lower), vars[i].upper)
-	}
-	for i := range rest { // a jagged term can always stand in for the noise, but no noise at all is unlikely
-		rest[i].prior = math.Log
-	}
-	sp, err := newSpace(m.model, vars, &settings{rules: f.rules})
-	if err != nil {
-		return seriesModel{}, err
-	}
-	s := searcher{&gaussian{model: m.model}, sp, f.task}
-	c, err := newObjective(sp, m.model, f.data, newSeries(f.data)).climb(f.task.Context(), sp.first(nil, 0), roughly, s.step)
-	if err != nil {
-		return seriesModel{}, err
-	} else if len(c.path) == 0 {
-		return seriesModel{}, errNoStart
-	}
-
-	values := c.path[len(c.path)-1]
-	m = seriesModel{slices.Clone(m.terms), s.modelAt(c.end), values[len(vars)], &record{sp, []climb{c}}}
-	for i, t := range m.terms {
-		own := values[:t.kernel().Len()]
-		if values = values[len(own):]; !t.cycle.IsZero() {
-			t.cycle = t.cycle.Clone()
-			t.cycle.Set(own)
-			own = append([]float64{1}, own[t.cycle.Len():]...)
-		}
-		if !t.matern.IsZero() {
-			t.matern = t.matern.Clone()
-			t.matern.Set(own)
-		}
-		m.terms[i] = t
-	}
-	return m, nil
-}
-
 // prune takes from m each drift, and each term but the trend and one more, that the likelihood hardly misses.
-func (f seriesFit) prune(ctx context.Context, m seriesModel) seriesModel {
+func (f seriesFit) prune(m seriesModel) seriesModel {
 	s := newSeries(f.data)
 	try := func(terms []seriesTerm) bool {
 		simpler := f.with(m.model, terms)
-		if s.solve(ctx, simpler.model, f.data) != nil {
+		if s.solve(f.task.Context(), simpler.model, f.data) != nil {
 			return false
 		}
 		if simpler.height = s.logLikelihood(); !simpler.isAsGoodAs(m) {
