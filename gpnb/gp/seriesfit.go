@@ -81,7 +81,12 @@ func (d seriesDraft) polished() (seriesModel, error) {
 			if err != nil {
 				return seriesModel{}, err
 			}
-			if without = f.prune(without); without.isAsGoodAs(best) {
+			without = f.prune(without)
+			credited := without
+			if !f.dated || periodOf(periodic[at].cycle) != 1 { // a period that was looked for must beat the luck of the search
+				credited.height += clearly
+			}
+			if credited.isAsGoodAs(best) {
 				best, i = without, i-1
 			}
 		}
