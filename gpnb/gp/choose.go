@@ -197,24 +197,30 @@ func unskew(values []float64) (best schema.Warp) {
 	return schema.NewWarp(values, 0, chosen)
 }
 
-// warpTarget goes down the ladder for as long as the evidence rises. Each rung
-// costs more than the last, since a logarithm that is wrong makes wild predictions.
+// warpTarget goes down the ladder for as long as the evidence rises by more than a rung costs.
 func (c *chooser) warpTarget(all []float64) {
 	if c.err != nil || c.inUnits() || c.varying {
 		return
 	}
-	for rung, l := range c.ladder(c.best.links[0], all, c.best.samples[0].y) {
+	for i, l := range c.ladder(c.best.links[0], all, c.best.samples[0].y) {
 		d := c.best.design
-		if d.links = []link{l}; !c.offer(d, c.warm(), []float64{0.5, 1, 4}[rung]) {
+		if d.links = []link{l}; !c.offer(d, c.warm(), rungs[i].cost) {
 			return
 		}
 	}
 }
 
-// powers are the rungs of Tukey's ladder; 0 is the logarithm.
-var powers = [...]float64{0.5, 0.25, 0}
+// rungs are those of Tukey's ladder; the power 0 is the logarithm. Each costs more log prior
+// probability than the last, since a logarithm that is wrong makes wild predictions.
+var rungs = []rung{{0.5, 0.5}, {0.25, 1}, {0, 4}}
 
-// ladder returns l under each of the powers, if all the values have one sign. They are to be compared on some of those.
+type rung struct{ power, cost float64 }
+
+func isRung(power float64) bool {
+	return slices.ContainsFunc(rungs, func(r rung) bool { return r.power == power })
+}
+
+// ladder returns l on each of the rungs, if all the values have one sign. They are to be compared on some of those.
 func (st *study) ladder(l link, all, some []float64) (links []link) {
 	sizes := all
 	if l.mirrored = slices.Max(all) <= 0; l.mirrored {
@@ -233,9 +239,9 @@ func (st *study) ladder(l link, all, some []float64) (links []link) {
 	} else {
 		l.lower = max(l.lower, 0)
 	}
-	for _, power := range powers {
-		l.warp = schema.NewWarp(sizes, power, shift)
-		l.warp.Pivot = schema.NewWarp(some, power, shift).Pivot // so that the heights need no Jacobian
+	for _, r := range rungs {
+		l.warp = schema.NewWarp(sizes, r.power, shift)
+		l.warp.Pivot = schema.NewWarp(some, r.power, shift).Pivot // so that the heights need no Jacobian
 		links = append(links, l)
 	}
 	return links

@@ -69,11 +69,13 @@ func (e *exact) solve(ctx context.Context, m *model, d *data) error {
 	return e.complete(ctx, m, d, 0)
 }
 
-// complete finishes the factor. Its first rows are done, and the square below them holds K.
+// complete finishes the factor and the whitened values. Their first rows are done, and the square below those holds K.
 func (e *exact) complete(ctx context.Context, m *model, d *data, first int) error {
 	n := d.len()
 	u, rest := e.seen.U, e.seen.U.Slice(first, n, first, n)
-	d.addNoise(rest, first, d.noise(e.seen.Z, m))
+	var scratch linalg.Scratch
+	defer scratch.Release()
+	d.addNoise(rest, first, d.noise(scratch.Vector(n), m))
 	largest := 0.0
 	for i := range n {
 		if i >= first {
@@ -100,8 +102,11 @@ func (e *exact) complete(ctx context.Context, m *model, d *data, first int) erro
 			return &linalg.PivotError{Index: i, Value: left}
 		}
 	}
-	copy(e.seen.Z, d.residual)
-	e.seen, e.points = condition.On(u, e.seen.Z), d.points
+	z := e.seen.Z[first:]
+	copy(z, d.residual[first:])
+	linalg.AddMulTVec(z, -1, u.Slice(0, first, first, n), e.seen.Z[:first])
+	linalg.SolveUTVec(rest, z)
+	e.points = d.points
 	return nil
 }
 
@@ -138,9 +143,11 @@ func (e *exact) extend(ctx context.Context, m *model, d *data) (*exact, error) {
 	}
 	next.stages = append(slices.Clip(e.stages), old)
 	if e.jitter == 0 {
-		u, added, k := next.seen.U, d.points.Slice(old, n), m.covariance()
+		var scratch linalg.Scratch
+		defer scratch.Release()
+		u, added, k, cross := next.seen.U, d.points.Slice(old, n), m.covariance(), scratch.Matrix(old, n-old)
 		copy(next.prior, e.prior)
-		cross := u.Slice(0, old, old, n)
+		copy(next.seen.Z, e.seen.Z)
 		if err := errors.Join(k.Cross(ctx, cross, e.points, added), k.Gram(ctx, u.Slice(old, n, old, n), added)); err != nil {
 			return nil, context.Cause(ctx)
 		}
@@ -151,6 +158,7 @@ func (e *exact) extend(ctx context.Context, m *model, d *data) (*exact, error) {
 				u.Slice(0, old, 0, old).CopyUpper(e.seen.U)
 			}
 		})
+		u.Slice(0, old, old, n).Copy(cross)
 		if err := next.complete(ctx, m, d, old); !isPivot(err) {
 			return next, err
 		}

@@ -128,7 +128,7 @@ func (r *reader) belief(ctx context.Context, f modelFile, s schema.Schema) (b be
 
 func (f warpFile) warp() (schema.Warp, error) {
 	w := schema.Warp{Power: float64(f.Power), Shift: float64(f.Shift), Floor: float64(f.Floor), Pivot: float64(f.Pivot)}
-	usable := slices.Contains(powers[:], w.Power) && w.Floor+w.Shift >= 0 && w.Pivot > w.Floor && condition.Finite(w.Pivot+w.Shift)
+	usable := isRung(w.Power) && w.Floor+w.Shift >= 0 && w.Pivot > w.Floor && condition.Finite(w.Pivot+w.Shift)
 	return w, unless(usable || w.IsIdentity(), "%+v is no change of scale", w)
 }
 

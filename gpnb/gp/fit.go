@@ -63,7 +63,7 @@ func fit(d *table.Table, targets []string, s *settings) (*Process, error) {
 		return nil, err
 	}
 	for i, t := range trials {
-		b := belief{t.frame, t.gaussian, []*gaussian{t.gaussian}}
+		b := certain(t.frame, t.gaussian)
 		if slices.ContainsFunc(f.targets, func(each target) bool { return each.belief == i }) && t.search != nil {
 			if b.draws, err = t.draws(st.task, s.seed); err != nil {
 				return nil, err

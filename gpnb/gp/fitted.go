@@ -42,7 +42,7 @@ func (p *Process) only(g *gaussian, err error) (*Process, error) {
 	q := &Process{g, p.fit, p.notes}
 	if p.fit != nil {
 		q.fit = p.fit.clone()
-		q.fit.beliefs = []belief{{p.frame(), g, []*gaussian{g}}}
+		q.fit.beliefs = []belief{certain(p.frame(), g)}
 		for o := range q.fit.targets {
 			q.fit.targets[o].belief, q.fit.targets[o].widen = 0, 1
 		}

@@ -133,7 +133,8 @@ func predictThrough(ctx context.Context, s supported, q query, variance []float6
 	}
 	n := support.Len()
 	width := linalg.SolveWidth(n)
-	return parallel.Try(ctx, (count+width-1)/width, min(width, count)*n*(n+50), func(block int) error {
+	blocks := (count + width - 1) / width
+	return parallel.Try(ctx, blocks, count/max(blocks, 1)*n*(n+50), func(block int) error {
 		var scratch linalg.Scratch
 		defer scratch.Release()
 		lo, hi := block*width, min((block+1)*width, count)

@@ -46,7 +46,7 @@ func (p *Process) Members() []Member {
 	members := make([]Member, len(o.draws))
 	for k, draw := range o.draws {
 		own := f
-		own.beliefs = []belief{{o.frame, draw, []*gaussian{draw}}}
+		own.beliefs = []belief{certain(o.frame, draw)}
 		members[k] = Member{1 / float64(len(members)), &Process{gaussian: draw, fit: &own}}
 	}
 	return members

@@ -20,6 +20,9 @@ type belief struct {
 	draws []*gaussian // equally likely; just best, if the parameters are taken as known
 }
 
+// certain returns the belief that g's parameters are the true ones.
+func certain(f *frame, g *gaussian) belief { return belief{f, g, []*gaussian{g}} }
+
 // each returns b with every gaussian changed.
 func (b belief) each(change func(*gaussian) (*gaussian, error)) (_ belief, err error) {
 	next := belief{frame: b.frame, draws: make([]*gaussian, len(b.draws))}
@@ -43,7 +46,7 @@ type outlook struct {
 // outlook returns that of what p predicts.
 func (p *Process) outlook() outlook {
 	if p.fit == nil || p.view.output == unchosen {
-		return outlook{belief{p.frame(), p.gaussian, []*gaussian{p.gaussian}}, &direct, 1}
+		return outlook{certain(p.frame(), p.gaussian), &direct, 1}
 	}
 	t := &p.fit.targets[p.view.output]
 	b, v := p.fit.beliefs[t.belief], p.view
@@ -149,20 +152,11 @@ func (o outlook) heldOut(ctx context.Context, c gram.Channel, at []int) ([]outco
 			return nil, err
 		}
 	}
-	d, surprise := o.best.data, make([]float64, len(o.draws))
-	var outcomes []outcome
+	d, outcomes, weights := o.best.data, make([]outcome, 0, len(rows)), make([]float64, len(o.draws))
 	for _, i := range rows {
-		for k := range surprise {
-			surprise[k] = -distuv.Normal{Sigma: math.Sqrt(variances[k][i])}.LogProb(misses[k][i])
-		}
-		most, total, miss, square := slices.Max(surprise), 0.0, 0.0, 0.0
-		for k := range surprise {
-			surprise[k] = math.Exp(surprise[k] - most)
-			total, miss = total+surprise[k], miss+surprise[k]*misses[k][i]
-		}
-		miss /= total
-		for k, weight := range surprise {
-			square += weight / total * (variances[k][i] + (misses[k][i]-miss)*(misses[k][i]-miss))
+		miss, square := misses[0][i], variances[0][i]
+		if len(o.draws) > 1 {
+			miss, square = pooledMiss(misses, variances, i, weights)
 		}
 		if d.censored(i) { // that variance stands for how far beyond the limit the value may lie
 			square = max(square-d.variance[i], 1e-6*square)
@@ -170,6 +164,23 @@ func (o outlook) heldOut(ctx context.Context, c gram.Channel, at []int) ([]outco
 		outcomes = append(outcomes, outcome{o.link, d.y[i] - miss, o.widen * math.Sqrt(square)})
 	}
 	return outcomes, nil
+}
+
+// pooledMiss returns the mean and the variance of row i's miss over the draws, each weighted by the inverse of its density there.
+func pooledMiss(misses, variances [][]float64, i int, weights []float64) (miss, square float64) {
+	for k := range weights {
+		weights[k] = -distuv.Normal{Sigma: math.Sqrt(variances[k][i])}.LogProb(misses[k][i])
+	}
+	most, total := slices.Max(weights), 0.0
+	for k := range weights {
+		weights[k] = math.Exp(weights[k] - most)
+		total, miss = total+weights[k], miss+weights[k]*misses[k][i]
+	}
+	miss /= total
+	for k, weight := range weights {
+		square += weight / total * (variances[k][i] + (misses[k][i]-miss)*(misses[k][i]-miss))
+	}
+	return miss, square
 }
 
 // calibration returns the factor, at least 1, by which the sds of the outcomes must

@@ -56,6 +56,11 @@ func (p *gaussian) planned(ctx context.Context, obs []Observations) (*gaussian, 
 		d := *p.data
 		d.y, d.residual = make([]float64, d.len()), make([]float64, d.len())
 		blank.data = &d
+		if e, ok := p.post.(*exact); ok {
+			zeroed := *e
+			zeroed.seen.Z = d.residual
+			blank.post = &zeroed
+		}
 	}
 	obs = slices.Clone(obs)
 	for i := range obs {

@@ -180,11 +180,14 @@ func (p *gaussian) sample(ctx context.Context, x *table.Table, count int, random
 		return nil, fmt.Errorf("drawing %d paths at %d points %w: draw fewer", count, x.Len(), err)
 	}
 	paths := make([][]float64, count)
-	if x.Len() == 0 {
+	if x.Len() == 0 || count == 0 {
 		return paths, nil
 	}
 	if s, ok := q.post.(*series); ok && s.quickerToSimulate(x.Len(), count) {
 		return paths, s.simulate(ctx, q, paths, random)
+	}
+	if waves, ok := q.priorWaves(); ok {
+		return paths, q.simulatePrior(ctx, waves, paths, random)
 	}
 	if err := checkKernel(ctx, q.k, q.points); err != nil {
 		return nil, err

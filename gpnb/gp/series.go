@@ -122,3 +122,21 @@ func (s *series) leaveOneOut(ctx context.Context, _ *model, _ *data, miss, varia
 func (*series) notes(*model, *data) []string {
 	return []string{"Solved exactly by a Kalman filter, in time proportional to the rows."}
 }
+
+// priorWaves returns the kernel of a prior's query as waves, if it has enough points for them to be quicker than their matrix.
+func (q query) priorWaves() (waves []gram.Wave, ok bool) {
+	if q.post != nil || len(q.inputs) > 1 || q.k.Coupling.Rows > 0 || q.k.Kernel.IsLabel(0) {
+		return nil, false
+	}
+	waves, ok = q.k.Kernel.Waves()
+	return waves, ok && statespace.Dim(waves)*rowsForEachState <= q.points.Len()
+}
+
+func (q query) simulatePrior(ctx context.Context, waves []gram.Wave, paths [][]float64, random *rand.Rand) error {
+	for i := range paths {
+		paths[i] = slices.Clone(q.mean)
+	}
+	view, times := q.along()
+	view.Term = whole // the waves are those of the term alone
+	return statespace.Draw(ctx, waves, view, times, paths, random)
+}

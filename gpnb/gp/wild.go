@@ -35,7 +35,7 @@ func (st *study) tame(t *trial) (*trial, error) {
 		return t, nil
 	}
 	judged := t.suspected()
-	held, err := outlook{belief{t.frame, t.gaussian, []*gaussian{t.gaussian}}, &t.links[0], 1}.heldOut(ctx, gram.Channel{Slope: gram.Level}, judged)
+	held, err := outlook{certain(t.frame, t.gaussian), &t.links[0], 1}.heldOut(ctx, gram.Channel{Slope: gram.Level}, judged)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (st *study) tame(t *trial) (*trial, error) {
 	if err != nil || rest.search == nil {
 		return t, err
 	}
-	o := outlook{belief{rest.frame, rest.gaussian, []*gaussian{rest.gaussian}}, &rest.links[0], 1}
+	o := outlook{certain(rest.frame, rest.gaussian), &rest.links[0], 1}
 	x, err := o.read(rows.x.Rows(suspects...))
 	if err != nil {
 		return nil, err

@@ -3,6 +3,8 @@ package search
 import (
 	"math"
 	"slices"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 )
 
 // A model that is sure of a peak would put a whole batch on top of it. These rules make each experiment teach something.
@@ -110,8 +112,11 @@ func (c *chooser) top(p *pool) (best pick, err error) {
 		return best, err
 	}
 	order := bestFirst(ranks)
-	if p.order == nil {
-		p.order, p.crowded = order, make([]bool, len(order))
+	if p.crowded == nil {
+		p.crowded = make([]bool, len(order))
+	}
+	if points := p.points; p.leaders == nil {
+		p.leaders = func(n int) []point { return condition.Take(points, spaced(order, n)) }
 	}
 	free := func(i int) bool {
 		p.crowded[i] = p.crowded[i] || c.crowded(p.points[i], c.apart)

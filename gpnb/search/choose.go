@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 	"github.com/gpnb/gpnotes/gpnb/progress"
 	"github.com/gpnb/gpnotes/gpnb/table"
@@ -36,8 +35,8 @@ type pick struct {
 	repeats int // the position among those measured of the experiment that it repeats, or −1
 }
 
-// choose returns a batch, and the rivals: some experiments that might be the best of all.
-func choose(sp *space, sc *scorer, r records, remoteness remoteness, s *settings) (picks []pick, rivals []point, err error) {
+// choose returns a batch, and what finds the rivals: some experiments that might be the best of all.
+func choose(sp *space, sc *scorer, r records, remoteness remoteness, s *settings) (picks []pick, rivals func() []point, err error) {
 	c := &chooser{space: sp, scorer: *sc, settings: s, apart: spacing{taken: leastApart}, task: progress.Start(s.ctx, "choosing experiments", s.batch)}
 	defer c.task.Finish()
 	if err := c.recall(r); err != nil {
@@ -53,6 +52,7 @@ func choose(sp *space, sc *scorer, r records, remoteness remoteness, s *settings
 	if err != nil {
 		return nil, nil, err
 	}
+	var chosen []point
 	for len(picks) < s.batch {
 		best, err := c.take(p)
 		if err != nil {
@@ -60,7 +60,7 @@ func choose(sp *space, sc *scorer, r records, remoteness remoteness, s *settings
 		} else if best.point == nil {
 			break
 		}
-		if picks, rivals = append(picks, best), append(rivals, best.point); len(picks) < s.batch {
+		if picks, chosen = append(picks, best), append(chosen, best.point); len(picks) < s.batch {
 			err = c.await(sp.table([]point{best.point}), true)
 		}
 		if err = cmp.Or(err, c.task.Step()); err != nil {
@@ -70,7 +70,8 @@ func choose(sp *space, sc *scorer, r records, remoteness remoteness, s *settings
 	if len(picks) == 0 {
 		return nil, nil, errors.New("no experiment is left: the table has all that could be found")
 	}
-	return picks, append(rivals[:min(len(rivals), 20)], condition.Take(p.points, spaced(p.order, 150))...), nil
+	leaders := p.leaders
+	return picks, func() []point { return slices.Concat(chosen[:min(len(chosen), 20)], leaders(150)) }, nil
 }
 
 // recall takes in the experiments so far.

@@ -65,9 +65,9 @@ func (sp *space) listCandidates(columns []string, data *table.Table, s *settings
 	}
 	sp.list = c.Select(columns...)
 	sp.remember(columns, data)
-	gaps, listed := gapsIn(sp.list), make(map[uint64]bool, c.Len()+len(sp.tried))
+	gaps, listed := gapsIn(sp.list), newKeySet(c.Len()+len(sp.tried))
 	for key := range sp.tried {
-		listed[key] = true
+		listed.add(key)
 	}
 	var incomplete, beyond, tried, repeated int
 	sp.open = make([]int, 0, c.Len())
@@ -77,8 +77,8 @@ func (sp *space) listCandidates(columns []string, data *table.Table, s *settings
 			incomplete++
 		case ruledOut[i] || sp.rules != nil && !sp.allows(c.Row(i)):
 			beyond++
-		case !listed[key]:
-			listed[key], sp.open = true, append(sp.open, i)
+		case listed.add(key):
+			sp.open = append(sp.open, i)
 		case sp.tried[key]:
 			tried++
 		default:

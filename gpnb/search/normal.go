@@ -40,8 +40,16 @@ func logExcess(z float64) float64 {
 	if z > farTail {
 		return math.Log(math.Exp(logDensity(z)) + z*cdf(z))
 	}
+	return logDensity(z) + math.Log(excessOverDensity(z))
+}
+
+// excessOverDensity returns h(z)/φ(z) for z ≤ 0.
+func excessOverDensity(z float64) float64 {
+	if z > farTail {
+		return 1 + z*cdf(z)/math.Exp(logDensity(z))
+	}
 	c := millsTail(-z) // the sum above would cancel
-	return logDensity(z) + math.Log(c/(c-z))
+	return c / (c - z)
 }
 
 // logBetween returns log(Φ(b) − Φ(a)) for a < b.

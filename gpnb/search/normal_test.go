@@ -28,6 +28,21 @@ func TestImprovementsFarInTheTails(t *testing.T) {
 		if got := ExpectedImprovement().Log(3+2*c.z, 2, 3) - math.Ln2; !near(got, c.logExpected, 1e-12) {
 			t.Errorf("z = %g: log EI is %.17g, want %.17g", c.z, got, c.logExpected)
 		}
+		if got := logImprovements(-1, []float64{-3 - 2*c.z}, []float64{2}, 3)[0] - math.Ln2; !near(got, c.logExpected, 1e-12) {
+			t.Errorf("z = %g: log EI among many is %.17g, want %.17g", c.z, got, c.logExpected)
+		}
+	}
+}
+
+func TestManyImprovementsAreAsEachAlone(t *testing.T) {
+	mean, sd := []float64{2, -2, 0, 1, -1}, []float64{0, 0, 0, 1e-300, 1e-300}
+	for z := -60.0; z < 60; z += 0.013 {
+		mean, sd = append(mean, z/3), append(sd, 1.0/3)
+	}
+	for i, got := range logImprovements(1, mean, sd, 0) {
+		if want := logImprovement(mean[i], sd[i], 0); got != want && !(math.Abs(got-want) < 1e-12*max(1, -want)) {
+			t.Fatalf("mean %g and sd %g give %.17g, want %.17g", mean[i], sd[i], got, want)
+		}
 	}
 }
 

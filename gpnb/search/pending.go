@@ -104,3 +104,15 @@ func (d *doubt) left(i int) float64 {
 	}
 	return math.Sqrt(max(1-d.settled[i]/(d.sd[i]*d.sd[i]), leastLeft))
 }
+
+// sdLeft returns the sds that the pending experiments will leave.
+func (d *doubt) sdLeft() []float64 {
+	if d.settled == nil {
+		return d.sd
+	}
+	sd := make([]float64, len(d.sd))
+	for i := range sd {
+		sd[i] = d.left(i) * d.sd[i]
+	}
+	return sd
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
@@ -23,8 +24,8 @@ type pool struct {
 	doubts  []*doubt
 	penalty []float64
 
-	order   []int  // the best first, before any was chosen
-	crowded []bool // known to be too near one that is taken
+	leaders func(n int) []point // some of the best before any was chosen, and ever fewer of the others
+	crowded []bool              // known to be too near one that is taken
 }
 
 // newPool returns the experiments worth a closer look.
@@ -38,23 +39,21 @@ func (c *chooser) newPool() (*pool, error) {
 		return c.look(points)
 	}
 	rows, most := sp.open, 1500+10*c.batch
-	if c.batch == 1 && len(c.taken) == 0 && !c.apart.widened {
-		most = 200 // the best, and its rivals
-	}
-	if len(rows) > 2*most {
-		ranks := make([]float64, 0, len(rows))
-		for part := range slices.Chunk(rows, mostAtOnce) {
-			p, err := c.lookAt(sp.rows(part))
-			if err != nil {
-				return nil, err
-			}
-			more, err := c.rankNow(p)
-			if err = cmp.Or(err, c.task.Err()); err != nil {
-				return nil, err
-			}
-			ranks = append(ranks, more...)
+	var leaders func(n int) []point
+	if final := c.batch == 1 && len(c.taken) == 0 && !c.apart.widened; final || len(rows) > 2*most {
+		ranks, err := c.rankOpen()
+		if err != nil {
+			return nil, err
 		}
-		rows = condition.Take(rows, shortlist(ranks, most, c.random))
+		if !final {
+			rows = condition.Take(rows, shortlist(ranks, most, c.random))
+		} else { // nothing is pending that could change the order
+			rows, leaders = condition.Take(rows, highest(ranks)), func(n int) []point {
+				some := shortlist(ranks, min(n+50, len(ranks)), condition.RandomOf([]Seed{}))
+				some = condition.Take(some, spaced(bestFirst(condition.Take(ranks, some)), n))
+				return sp.points(sp.rows(condition.Take(sp.open, some)))
+			}
+		}
 	}
 	// Ties go to the first, so the order is drawn from what the rows hold, not from where they stand.
 	order, lots := indices(len(rows)), keys(sp.rows(rows), sp.known)
@@ -66,8 +65,35 @@ func (c *chooser) newPool() (*pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.points, p.rows = sp.points(sp.rows(rows)), rows
+	p.points, p.rows, p.leaders = sp.points(sp.rows(rows)), rows, leaders
 	return p, nil
+}
+
+// rankOpen returns the rank of each open row of the list.
+func (c *chooser) rankOpen() (ranks []float64, err error) {
+	for part := range slices.Chunk(c.space.open, mostAtOnce) {
+		p, err := c.lookAt(c.space.rows(part))
+		if err != nil {
+			return nil, err
+		}
+		more, err := c.rankNow(p)
+		if err = cmp.Or(err, c.task.Err()); err != nil || len(part) == len(c.space.open) {
+			return more, err
+		}
+		ranks = append(ranks, more...)
+	}
+	return ranks, nil
+}
+
+// highest returns the positions of the ranks that tie for the best.
+func highest(ranks []float64) (positions []int) {
+	top := rangeOf(ranks).hi
+	for i, rank := range ranks {
+		if rank == top {
+			positions = append(positions, i)
+		}
+	}
+	return positions
 }
 
 // shortlist returns the positions of about n ranks: all of the highest, and ever fewer of those further down,
@@ -129,8 +155,9 @@ func (c *chooser) rank(p *pool) ([]float64, error) {
 func (c *chooser) rankNow(p *pool) ([]float64, error) {
 	sc := &c.scorer
 	ranks, err := sc.rank(p.doubts)
+	consoles := c.apart.widened && sc.isExpectation() && sc.climbs()
 	for i := range ranks {
-		if c.apart.widened && sc.isExpectation() && sc.climbs() {
+		if consoles {
 			ranks[i] = max(ranks[i], sc.consolation(p.doubts, i))
 		}
 		if p.penalty != nil {
@@ -142,9 +169,11 @@ func (c *chooser) rankNow(p *pool) ([]float64, error) {
 				ranks[i] -= lastResort
 			}
 		}
-		if c.space.list != nil && sc.isExpectation() {
-			ranks[i] = math.Round(ranks[i]*1e10) / 1e10 // so that rounding error breaks no tie, as between untried labels
-		}
+	}
+	if c.space.list != nil && sc.isExpectation() {
+		const coarse = 1 << 19 // adding it rounds to about 1e-10, so that rounding error breaks no tie, as between untried labels
+		linalg.Affine(ranks, 1, ranks, 1.5*coarse)
+		linalg.Affine(ranks, 1, ranks, -1.5*coarse)
 	}
 	return ranks, err
 }

@@ -62,7 +62,7 @@ func (r records) rows(rows ...[]int) *table.Table { return r.table.Rows(slices.C
 
 // areEqual reports whether there are results, and all of them are the same.
 func (r records) areEqual(outputs []string) bool {
-	return len(r.measured) > 0 && r.rows(r.measured).Select(outputs...).Distinct().Len() == 1
+	return len(r.measured) > 0 && len(slices.Compact(keys(r.table.Select(outputs...).Rows(r.measured...), outputs))) == 1
 }
 
 // all returns every experiment that has its settings, or nil.

@@ -170,6 +170,13 @@ func (sc *scorer) look(x *table.Table) ([]*doubt, error) {
 
 // rank orders the rows looked at: more is better. Unless the user's function says otherwise, it is the log of an expectation.
 func (sc *scorer) rank(doubts []*doubt) ([]float64, error) {
+	if d := doubts[0]; len(sc.objectives) == 1 && !sc.goal.isTradeOff() && d.parts == nil && sc.isStraight(0, sc.bar.levels[0][0]) {
+		ranks := logImprovements(sc.objectives[0].direction, d.mean, d.sdLeft(), sc.bar.levels[0][0])
+		for i := 0; len(sc.limits) > 0 && i < len(ranks); i++ {
+			ranks[i] += sc.logWithin(doubts, i)
+		}
+		return ranks, nil
+	}
 	ranks := make([]float64, len(doubts[0].mean))
 	gains := make([][]func(mean, sd float64) float64, len(sc.objectives))
 	logs := make([][]float64, len(sc.objectives))
@@ -231,10 +238,10 @@ func (sc *scorer) logGain(m int, level float64) func(mean, sd float64) float64 {
 			return sc.acquisition.rank(a.direction*mean, sd, level)
 		}
 	}
-	threshold := b.warp(a.direction * level)
-	if far := a.direction * (level + 1e6*sc.spreads[m]); threshold == a.direction*level && b.unwarp(far) == far { // no warp, and no limit ahead
+	if sc.isStraight(m, level) {
 		return func(mean, sd float64) float64 { return logImprovement(a.direction*mean, sd, level) }
 	}
+	threshold := b.warp(a.direction * level)
 	nudge := 1e-6 * max(math.Abs(threshold), sc.spreads[m])
 	// The gain is taken at the mean of the results that beat the level.
 	return func(mean, sd float64) float64 {
@@ -249,6 +256,13 @@ func (sc *scorer) logGain(m int, level float64) func(mean, sd float64) float64 {
 		slope := (a.direction*b.unwarp(threshold+a.direction*reach) - level) / reach
 		return logChance + math.Log(beyond*max(slope, 1e-9))
 	}
+}
+
+// isStraight reports whether the gain over a level is the textbook's expected improvement: there is no warp, and no limit ahead.
+func (sc *scorer) isStraight(m int, level float64) bool {
+	a, b := sc.objectives[m], sc.beliefs[m]
+	near, far := a.direction*level, a.direction*(level+1e6*sc.spreads[m])
+	return a.direction != 0 && sc.acquisition.rank == nil && b.warp(near) == near && b.unwarp(far) == far
 }
 
 func (sc *scorer) isExpectation() bool {

@@ -92,7 +92,7 @@ func (s *Suggestion) LeftToGain() float64 {
 	}
 	leaders := s.leaders()
 	leaders = leaders.Rows(spaced(indices(leaders.Len()), 100)...)
-	x := leaders.Append(s.space.table(s.rivals).Select(s.space.known...))
+	x := leaders.Append(s.space.table(s.rivals()).Select(s.space.known...))
 	worlds, err := sc.draw(x, draws)
 	if err != nil {
 		return math.NaN()

@@ -29,7 +29,7 @@ type Suggestion struct {
 	expected *table.Table // each output's mean and sd, and the score
 	repeats  []int        // the row of the model's table that each repeats, or −1
 	outside  []bool
-	rivals   []point
+	rivals   func() []point
 }
 
 // adopt makes some picks the suggestion's, and works out what is expected of them.

@@ -48,7 +48,7 @@ func (t *Table) Rows(rows ...int) *Table {
 	for j, c := range t.columns {
 		columns[j] = c.pick(rows)
 	}
-	return New(columns...)
+	return own(columns)
 }
 
 // Head returns the first n rows, or all if there are fewer.

@@ -11,7 +11,7 @@ func (t *Table) Select(names ...string) *Table {
 	for j, name := range names {
 		columns[j] = t.Column(name)
 	}
-	return New(columns...)
+	return own(columns)
 }
 
 // Drop returns the table without the named columns. It panics if one is not there.
@@ -29,7 +29,8 @@ func (t *Table) Rename(from, to string) *Table {
 	c := t.Column(from)
 	c.name = to
 	columns := slices.Clone(t.columns)
-	columns[t.index[from]] = c
+	j, _ := t.position(from)
+	columns[j] = c
 	return New(columns...)
 }
 

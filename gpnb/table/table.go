@@ -16,7 +16,7 @@ import (
 // Table is a list of named columns of equal length. The zero value has no columns and no rows.
 type Table struct {
 	columns []Column
-	index   map[string]int // a column's position, by name
+	index   map[string]int // a column's position by its name, if there are many
 	notes   []string       // what reading the file did on the user's behalf
 	matrix  bool           // the columns are those of a bare matrix, and are rounded alike
 }
@@ -24,7 +24,12 @@ type Table struct {
 // New returns the table of the given columns.
 // It panics if their lengths differ or two have the same name.
 func New(columns ...Column) *Table {
-	t, err := join(slices.Clone(columns))
+	return own(slices.Clone(columns))
+}
+
+// own is [New] for a slice that nothing else holds.
+func own(columns []Column) *Table {
+	t, err := join(columns)
 	if err != nil {
 		panic(fmt.Errorf("table: %w", err))
 	}
@@ -32,17 +37,39 @@ func New(columns ...Column) *Table {
 }
 
 func join(columns []Column) (*Table, error) {
-	t := &Table{columns: columns, index: make(map[string]int, len(columns))}
+	t := &Table{columns: columns}
+	if len(columns) > fewColumns {
+		t.index = make(map[string]int, len(columns))
+		for j, c := range slices.Backward(columns) {
+			t.index[c.name] = j
+		}
+	}
 	for j, c := range columns {
 		if first := columns[0]; c.len() != first.len() {
 			return nil, fmt.Errorf("column %q has %s, but %q has %d", c.name, count(c.len(), "value"), first.name, first.len())
 		}
-		if t.Has(c.name) {
+		if first, _ := t.position(c.name); first < j {
 			return nil, fmt.Errorf("two columns are named %q", c.name)
 		}
-		t.index[c.name] = j
 	}
 	return t, nil
+}
+
+// fewColumns are quicker to look through than to index.
+const fewColumns = 8
+
+// position finds the first column of a name.
+func (t *Table) position(name string) (j int, ok bool) {
+	if t.index != nil {
+		j, ok = t.index[name]
+		return j, ok
+	}
+	for j := range t.columns {
+		if t.columns[j].name == name {
+			return j, true
+		}
+	}
+	return 0, false
 }
 
 // Of returns a table of one column of numbers.
@@ -66,13 +93,13 @@ func (t *Table) WithColumns(columns ...Column) *Table {
 		if len(t.columns) > 0 && c.len() != t.Len() {
 			panic(fmt.Errorf("table: column %q has %s, but the table has %s", c.name, count(c.len(), "value"), count(t.Len(), "row")))
 		}
-		if j, ok := t.index[c.name]; ok {
+		if j, ok := t.position(c.name); ok {
 			all[j] = c
 		} else {
 			all = append(all, c)
 		}
 	}
-	return New(all...)
+	return own(all)
 }
 
 // mustExist panics if t is nil, as it is after a call whose error went unchecked.
@@ -109,7 +136,7 @@ func (t *Table) NumericNames() []string {
 // Has reports whether the table has a column of that name.
 func (t *Table) Has(name string) bool {
 	t.mustExist()
-	_, ok := t.index[name]
+	_, ok := t.position(name)
 	return ok
 }
 
@@ -119,7 +146,7 @@ func (t *Table) Kind(name string) Kind { return t.Column(name).kind }
 // Column returns a column of any kind, for use in another table. It panics if there is no such column.
 func (t *Table) Column(name string) Column {
 	t.mustExist()
-	j, ok := t.index[name]
+	j, ok := t.position(name)
 	if !ok {
 		panic(fmt.Errorf("table: %w", t.Check(name)))
 	}
@@ -146,7 +173,7 @@ func (t *Table) Labels(name string) []string { return t.Column(name).text() }
 // Check returns an error, which names the remedy, unless every name is that of a numeric column.
 func (t *Table) Check(names ...string) error {
 	for _, name := range names {
-		j, ok := t.index[name]
+		j, ok := t.position(name)
 		if !ok {
 			return t.unknown(name)
 		}

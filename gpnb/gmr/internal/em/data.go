@@ -27,6 +27,8 @@ type Data struct {
 	coarse []bool               // whether each variable takes only a few values
 	levels []func() levels      // of each variable, found when first needed
 	turned func() linalg.Matrix // x by rising kurtosis, likewise
+
+	partitions sync.Map // the labels of each start, which every shape of covariance shares
 }
 
 // Pattern is some rows that lack the same variables.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 	"github.com/gpnb/gpnotes/gpnb/internal/parallel"
@@ -62,11 +63,15 @@ func (p Problem) Search(ctx context.Context, k, restarts int, seed uint64, stop 
 	}
 	race := Stop{Steps: min(50, stop.Steps), Gain: 3e-4 * float64(heat.Data.Len())}
 	leaders, err := heat.ranked(ctx, restarts, func(i int) Start {
-		x, careful := heat.Data.x, i%2 == 0
 		if view := i - (restarts - p.Shape.Views()); view >= 0 && restarts > 2*views {
-			x, careful = heat.Data.view(view, k), true
+			return Start{Labels: kMeans(heat.Data.view(view, k), k, true, random(i)), K: k, pooled: true}
 		}
-		return Start{Labels: kMeans(x, k, careful, random(i)), K: k, pooled: true}
+		labels := sync.OnceValue(func() []int { return kMeans(heat.Data.x, k, i%2 == 0, random(i)) })
+		if !stop.Exact { // which races on all the rows, too many to keep
+			shared, _ := heat.Data.partitions.LoadOrStore([...]uint64{seed, uint64(k), uint64(i)}, labels)
+			labels, _ = shared.(func() []int)
+		}
+		return Start{Labels: labels(), K: k, pooled: true}
 	}, race)
 	if err != nil {
 		return nil, err

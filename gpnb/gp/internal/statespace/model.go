@@ -173,6 +173,16 @@ func (m *model) forward(x []float64, s step) {
 	linalg.Product(x, x, s.decay)
 }
 
+// forwardAll is forward for each column of x.
+func (m *model) forwardAll(x linalg.Matrix, s step) {
+	for _, h := range m.shears {
+		linalg.AddScaled(x.Row(h.to), h.by(s.delta), x.Row(h.from))
+	}
+	for i, decay := range s.decay[:m.dim] {
+		linalg.Affine(x.Row(i), decay, x.Row(i), 0)
+	}
+}
+
 // backward replaces x by Aᵀ·x.
 func (m *model) backward(x []float64, s step) {
 	for _, h := range m.shears {

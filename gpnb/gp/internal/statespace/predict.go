@@ -135,12 +135,7 @@ func (p *Posterior) Covariance(ctx context.Context, v View, times []float64, cov
 		earlier, sums := h.Columns(0, place), sums[:place]
 		advance := func(to float64) {
 			p.over(&s, to-now)
-			for _, sh := range p.shears {
-				linalg.AddScaled(earlier.Row(sh.to), sh.by(s.delta), earlier.Row(sh.from))
-			}
-			for j, decay := range s.decay[:p.dim] {
-				linalg.Affine(earlier.Row(j), decay, earlier.Row(j), 0)
-			}
+			p.forwardAll(earlier, s)
 			now = to
 		}
 		for seen := p.seenBy(t); next < seen; next++ {

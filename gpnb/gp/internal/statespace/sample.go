@@ -4,43 +4,40 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+
+	"github.com/gpnb/gpnotes/gpnb/internal/gram"
+	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 )
+
+// Draw adds to each path a draw of a view of the prior at the times, in time linear in their number.
+// The first paths are the same however many there are.
+func Draw(ctx context.Context, waves []gram.Wave, v View, times []float64, paths [][]float64, random *rand.Rand) error {
+	m, at := newModel(waves), Sort(times)
+	w := m.newWalk(at.sorted[0], len(paths), random)
+	for place, t := range at.sorted {
+		if place%legRows == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		for k, value := range w.to(t, v) {
+			paths[k][at.Row(place)] += value
+		}
+	}
+	return nil
+}
 
 // Sample adds to path a draw of a view at the times, in time linear in their
 // number. By Matheron's rule it is a draw of the prior, plus the posterior mean
 // given how the values differ from that draw's own noisy ones.
 func (p *Posterior) Sample(ctx context.Context, v View, times, path []float64, random *rand.Rand) error {
 	at, observed := Sort(times), p.times.sorted
-	x, u, s := p.vector(), p.vector(), step{decay: p.vector()}
-	for _, f := range p.families {
-		f.disturb(x, &stationary[f[0].Order], random)
-	}
-	now := observed[0]
-	if len(times) > 0 {
-		now = min(now, at.sorted[0])
-	}
-	draw := func(v View, t float64) float64 {
-		p.over(&s, t-now)
-		p.forward(x, s)
-		var q block
-		for _, f := range p.families {
-			if f[0].Rate > 0 {
-				f.noise(&q, s)
-				f.disturb(x, &q, random)
-			}
-		}
-		p.reading(u, v, t-observed[0])
-		now = t
-		return dot(u, x)
-	}
-	differences := make([]float64, len(observed))
+	w, differences := p.newWalk(min(observed[0], at.sorted[0]), 1, random), make([]float64, len(observed))
 	for i, j := 0, 0; i < len(observed) || j < len(times); {
 		if j == len(times) || i < len(observed) && observed[i] <= at.sorted[j] {
 			row := p.times.Row(i)
-			differences[row] = p.y[row] - draw(View{Term: -1}, observed[i]) - math.Sqrt(p.noise[row])*random.NormFloat64()
+			differences[row] = p.y[row] - w.to(observed[i], View{Term: -1})[0] - math.Sqrt(p.noise[row])*random.NormFloat64()
 			i++
 		} else {
-			path[at.Row(j)] += draw(v, at.sorted[j])
+			path[at.Row(j)] += w.to(at.sorted[j], v)[0]
 			j++
 		}
 	}
@@ -51,8 +48,47 @@ func (p *Posterior) Sample(ctx context.Context, v View, times, path []float64, r
 	return rest.Predict(ctx, v, times, path, nil)
 }
 
-// disturb adds to each chain's state a draw whose covariance is q times its variance, through the Cholesky factor of q.
-func (f family) disturb(x []float64, q *block, random *rand.Rand) {
+// walk is some draws of the prior, on their way forward in time.
+type walk struct {
+	*model
+	start, now float64
+	x          linalg.Matrix // a state in each column
+	random     []*rand.Rand  // one for each
+	step       step
+	u, values  []float64
+}
+
+func (m *model) newWalk(start float64, count int, random *rand.Rand) *walk {
+	w := &walk{model: m, start: start, now: start, x: linalg.NewMatrix(m.dim, count), step: step{decay: m.vector()}, u: m.vector(), values: make([]float64, count)}
+	for range count {
+		w.random = append(w.random, rand.New(rand.NewPCG(random.Uint64(), random.Uint64())))
+	}
+	for _, f := range m.families {
+		w.disturb(f, &stationary[f[0].Order])
+	}
+	return w
+}
+
+// to goes on to a time, and lends the value of a view in each draw.
+func (w *walk) to(t float64, v View) []float64 {
+	w.over(&w.step, t-w.now)
+	w.forwardAll(w.x, w.step)
+	var q block
+	for _, f := range w.families {
+		if f[0].Rate > 0 {
+			f.noise(&q, w.step)
+			w.disturb(f, &q)
+		}
+	}
+	w.now = t
+	w.reading(w.u, v, t-w.start)
+	clear(w.values)
+	linalg.AddMulTVec(w.values, 1, w.x, w.u[:w.dim])
+	return w.values
+}
+
+// disturb adds to each chain of a family draws whose covariance is q times its variance, through the Cholesky factor of q.
+func (w *walk) disturb(f family, q *block) {
 	var factor block
 	for i := range f[0].Order {
 		for j := range i + 1 {
@@ -65,10 +101,13 @@ func (f family) disturb(x []float64, q *block, random *rand.Rand) {
 		}
 	}
 	for _, c := range f {
-		var normal [3]float64
-		for i := range c.Order {
-			normal[i] = math.Sqrt(c.Variance) * random.NormFloat64()
-			x[c.first+i] += dot(factor[i][:], normal[:])
+		for j := range c.Order {
+			for k, random := range w.random {
+				w.values[k] = random.NormFloat64()
+			}
+			for i := j; i < c.Order; i++ {
+				linalg.AddScaled(w.x.Row(c.first+i), math.Sqrt(c.Variance)*factor[i][j], w.values)
+			}
 		}
 	}
 }
