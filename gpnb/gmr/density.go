@@ -88,8 +88,9 @@ func (m *Mixture) queryPresent(x *table.Table) (*query, error) {
 func (q *query) byComponent(outputs []int, of func(b *batch) linalg.Matrix) (*table.Table, error) {
 	all := linalg.NewMatrix(len(q.m.parts), q.n)
 	if err := q.each(outputs, always(func(b *batch) {
+		values := of(b)
 		for k := range all.Rows {
-			b.put(all.Row(k), of(b).Row(k))
+			b.put(all.Row(k), values.Row(k))
 		}
 	})); err != nil {
 		return nil, err

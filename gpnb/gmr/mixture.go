@@ -41,6 +41,7 @@ type Mixture struct {
 	// These are made when first needed.
 	focused sync.Map // a *Mixture for each variable
 	outline atomic.Pointer[Mixture]
+	latest  [2]atomic.Pointer[regression] // with no outputs, and with some
 }
 
 // derived returns a mixture with the source and conditions of m.

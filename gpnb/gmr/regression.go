@@ -31,9 +31,13 @@ type gate struct {
 	whitener linalg.Matrix
 }
 
+// regression remembers the last that it made, since a search asks for the same one again and again.
 func (m *Mixture) regression(a, b []int) (*regression, error) {
-	count := len(m.parts)
-	r := &regression{a: a, b: b, runs: runsOf(m.parts), centre: condition.Take(centreOf(m.parts), a),
+	count, latest := len(m.parts), &m.latest[min(len(b), 1)]
+	if r := latest.Load(); r != nil && slices.Equal(r.a, a) && slices.Equal(r.b, b) {
+		return r, nil
+	}
+	r := &regression{a: slices.Clone(a), b: slices.Clone(b), runs: runsOf(m.parts), centre: condition.Take(centreOf(m.parts), a),
 		base: make([]float64, count*len(b)), gain: linalg.NewMatrix(count*len(b), len(a))}
 	for k, p := range m.parts {
 		own := condition.NewRegression(len(a), len(b))
@@ -53,6 +57,7 @@ func (m *Mixture) regression(a, b []int) (*regression, error) {
 		}
 		r.gates, r.covs = append(r.gates, g), append(r.covs, own.Cov)
 	}
+	latest.Store(r)
 	return r, nil
 }
 

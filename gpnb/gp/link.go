@@ -88,6 +88,9 @@ func (l link) expect(mean, sd float64) float64 {
 
 // mass returns the probability that a standard normal lies between a and b.
 func mass(a, b float64) float64 {
+	if a < -8.5 && b > 8.5 {
+		return 1
+	}
 	if a > 0 { // the difference keeps its digits in the lower tail
 		a, b = -b, -a
 	}

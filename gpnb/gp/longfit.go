@@ -65,7 +65,7 @@ func (st *study) longTable(d design) (*trial, error) {
 // sharpen conditions exactly, with the parameters as they are, where that gains something and takes seconds.
 func (st *study) sharpen(t *trial) (err error) {
 	a, approximate := t.post.(*nearest)
-	if n := t.data.len(); approximate && !a.settled && st.way == byAnyExact && n <= oneMatrixRows && roomFor(n, 2) == nil {
+	if n := t.data.len(); approximate && a.isCostliest() && st.way == byAnyExact && n <= oneMatrixRows && roomFor(n, 2) == nil {
 		exact := *t.gaussian
 		exact.way = byCholesky
 		st.notes = append(st.notes, "The parameters were fitted to patches of the rows, to save time. Given them, the model is exact.")

@@ -72,6 +72,20 @@ func (a *nearest) solve(ctx context.Context, m *model, d *data) error {
 	return nil
 }
 
+// coarse returns p with the fewest neighbours, if it has any, for questions that need only the shape of its mean.
+func (p *gaussian) coarse() *gaussian {
+	a, approximate := p.post.(*nearest)
+	if !approximate {
+		return p
+	}
+	q, few := *p, *a.Posterior
+	few.Count, q.post = min(few.Count, closeness[0].neighbours), &nearest{Posterior: &few}
+	return &q
+}
+
+// isCostliest reports whether only the closest approximation would do, whose predictions take as long as exact ones from thousands of rows.
+func (a *nearest) isCostliest() bool { return a.Count == closeness[len(closeness)-1].neighbours }
+
 func (a *nearest) logLikelihood() float64 { return a.LogLikelihood() }
 
 func (*nearest) differentiate(context.Context, *model, *data, sensitivity, bool) error {

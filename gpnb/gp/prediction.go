@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -26,9 +27,10 @@ type Prediction struct {
 	process *Process
 	x       *table.Table
 	link    *link
-	moments           // on the link's scale
-	blur    []float64 // the noise that f averages over, as moments has it
-	stated  []float64 // the sds given to WithNoiseSD
+	moments                     // on the link's scale
+	blur    []float64           // the noise that f averages over, as moments has it
+	stated  []float64           // the sds given to WithNoiseSD
+	table   func() *table.Table // made once, since a cell shows it as text and as HTML
 }
 
 // Predict returns the distribution of p at the rows of x. A posterior picks its
@@ -52,7 +54,9 @@ func (p *Process) prediction(ctx context.Context, x *table.Table) (*Prediction, 
 	if err != nil {
 		return nil, err
 	}
-	return &Prediction{p, x, o.link, at, at.noise, nil}, nil
+	predicted := &Prediction{process: p, x: x, link: o.link, moments: at, blur: at.noise}
+	predicted.table = sync.OnceValue(predicted.tabulate)
+	return predicted, nil
 }
 
 // Name says what is predicted, as [Process.Name] does.
@@ -145,7 +149,7 @@ func (p *Prediction) WithNoiseSD(sd ...float64) *Prediction {
 		panic("gp.WithNoiseSD: " + err.Error())
 	}
 	q := *p
-	q.stated = slices.Clone(sd)
+	q.stated, q.table = slices.Clone(sd), sync.OnceValue(q.tabulate)
 	q.noise = p.rowwise(func(i int) float64 { return ofRow(sd, i) * p.link.noiseRate(p.median(i), ofRow(sd, i)) })
 	return &q
 }

@@ -16,7 +16,9 @@ func (p *Prediction) noisy() bool {
 // Table returns the columns that identify the rows and the inputs, beside the columns
 // "mean", "sd", "lower" and "upper", which are of f and its 95% band, and
 // "observation sd" if there is known noise. A name that an input has already gains a "_".
-func (p *Prediction) Table() *table.Table {
+func (p *Prediction) Table() *table.Table { return p.table() }
+
+func (p *Prediction) tabulate() *table.Table {
 	t := p.X()
 	if f := p.process.fit; f != nil {
 		t = p.x.Select(slices.Concat(f.schema.Identifiers(p.x), t.Names())...)

@@ -3,6 +3,7 @@ package gp
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -28,7 +29,20 @@ func (p *Process) Relevance() (_ *table.Table, err error) {
 	return table.New(table.Labels("input", p.inputs...), table.Numbers("relevance", shares...)), nil
 }
 
-func (p *gaussian) relevance(ctx context.Context) ([]float64, error) {
+func (p *gaussian) relevance(ctx context.Context) (_ []float64, err error) {
+	h := p.held
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.shares == nil {
+		h.shares = map[view][]float64{}
+	}
+	if h.shares[p.view] == nil {
+		h.shares[p.view], err = p.coarse().swapInputs(ctx)
+	}
+	return slices.Clone(h.shares[p.view]), err
+}
+
+func (p *gaussian) swapInputs(ctx context.Context) ([]float64, error) {
 	// Each pair costs the square of the inputs, so hundreds of those get rougher shares.
 	pairs := min(max(10_000_000/(len(p.inputs)*len(p.inputs)), 40), 1000)
 	random, n := condition.Random(), p.data.len()

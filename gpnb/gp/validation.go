@@ -16,10 +16,11 @@ import (
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
 
-// heldOut remembers the leave-one-out errors of a posterior once they are asked for.
+// heldOut remembers the leave-one-out errors of a posterior once they are asked for, and its inputs' relevance.
 type heldOut struct {
 	mu             sync.Mutex
 	miss, variance []float64
+	shares         map[view][]float64
 }
 
 func (p *gaussian) leaveOneOut(ctx context.Context) (miss, variance []float64, err error) {

@@ -71,7 +71,7 @@ func addPrediction(r *request, p *chart.Panel, x []float64, rows []int, pred *gp
 	if r.Level == 0 {
 		return
 	}
-	noisy := pred.NoiseKnown() && !slices.Equal(pred.SD(), pred.ObservationSD())
+	noisy := pred.NoiseKnown() && slices.ContainsFunc(pred.NoiseSD(), func(sd float64) bool { return sd > 0 })
 	if noisy && len([]rune(of)) > 1 {
 		of += " without noise"
 	}

@@ -23,9 +23,9 @@ type local struct {
 	a, spread []float64 // spread = factor⁻ᵀa; both are lent for one visit
 }
 
-// batchRows limits the neighbours of the nearby points that are predicted together,
-// so that the features of those that they share are computed once.
-const batchRows = 4096
+// Nearby points are predicted together, so that the features of the neighbours that
+// they share are computed once. These limit a batch's neighbours and its points.
+const batchRows, mostPoints = 4096, 512
 
 // locals visits each point, on several goroutines. If except is not nil, it holds
 // for each point a row that may not be its neighbour.
@@ -35,21 +35,50 @@ func (p *Posterior) locals(ctx context.Context, k gram.Covariance, at gram.Point
 		homes[j], order[j] = p.Tree.home(p.Tree.place(point, at.X, j)), j
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(homes[i]-homes[j], i-j) })
-	batches := slices.Collect(slices.Chunk(order, batchRows/p.Count))
-	task := progress.Start(ctx, "predicting", len(batches))
+	parts := slices.Collect(slices.Chunk(order, 8*mostPoints))
+	task := progress.Start(ctx, "predicting", len(parts))
 	defer task.Finish()
-	return parallel.Try(ctx, len(batches), parallel.Heavy, func(number int) error {
-		batch := batches[number]
-		locals := make([]local, len(batch))
-		for i, j := range batch {
+	for _, part := range parts {
+		if err := cmp.Or(p.someLocals(ctx, k, at, part, except, visit), task.Step()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// someLocals is locals for some of the points, in an order that keeps those near each other together.
+func (p *Posterior) someLocals(ctx context.Context, k gram.Covariance, at gram.Points, order, except []int, visit func(j int, l *local)) error {
+	locals := make([]local, len(order))
+	parallel.Blocks(len(order), 64, 1<<16, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
 			own := -1
 			if except != nil {
-				own = except[j]
+				own = except[order[i]]
 			}
-			locals[i].rows = p.Tree.Nearest(at.X, j, p.Count, own)
+			locals[i].rows = p.Tree.Nearest(at.X, order[i], p.Count, own)
 		}
-		return cmp.Or(p.krige(ctx, k, at.Take(batch), locals, func(i int) { visit(batch[i], &locals[i]) }), task.Step())
 	})
+	ends := p.batches(locals)
+	return parallel.Try(ctx, len(ends)-1, parallel.Heavy, func(number int) error {
+		batch, own := order[ends[number]:ends[number+1]], locals[ends[number]:ends[number+1]]
+		return p.krige(ctx, k, at.Take(batch), own, func(i int) { visit(batch[i], &own[i]) })
+	})
+}
+
+// batches cuts points into runs with at most batchRows different neighbours, and enough runs for the threads. It returns 0 and each run's end.
+func (p *Posterior) batches(locals []local) []int {
+	most := min(mostPoints, max(batchRows/p.Count, len(locals)/(2*parallel.Threads())+1))
+	ends, rows := []int{0}, map[int]bool{}
+	for i, l := range locals {
+		for _, row := range l.rows {
+			rows[row] = true
+		}
+		if i+1 == len(locals) || i+1-ends[len(ends)-1] == most || len(rows)+p.Count > batchRows {
+			ends = append(ends, i+1)
+			clear(rows)
+		}
+	}
+	return ends
 }
 
 // union returns the rows that are a neighbour of any of the points, in ascending order.
@@ -66,7 +95,7 @@ func (p *Posterior) krige(ctx context.Context, k gram.Covariance, at gram.Points
 	var scratch linalg.Scratch
 	defer scratch.Release()
 	size, shared, count := p.Inducing.Len(), union(locals), len(locals[0].rows)
-	features := scratch.Matrix(len(locals)*count, size).Slice(0, len(shared), 0, size) // of one size, so that the next batch reuses it
+	features := scratch.Matrix(min(len(locals)*count, batchRows), size).Slice(0, len(shared), 0, size) // of one size, so that the next batch reuses it
 	a := scratch.Matrix(len(locals), size)
 	if err := cmp.Or(p.features(ctx, features, p.K, p.Points.Take(shared)), p.features(ctx, a, k, at)); err != nil {
 		return err
