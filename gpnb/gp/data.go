@@ -62,7 +62,7 @@ func (d *data) first(batches int) *data {
 	return &data{d.points.Slice(0, n), d.y[:n], d.residual[:n], d.level[:n], d.variance[:n], d.batches[:batches], nil}
 }
 
-// take returns some rows, with their noise made independent.
+// take returns some rows, with their noise made independent and no batches.
 func (d *data) take(rows []int) *data {
 	return &data{
 		points: d.points.Take(rows), y: condition.Take(d.y, rows), residual: condition.Take(d.residual, rows),
@@ -107,9 +107,13 @@ func (d *data) addNoise(k linalg.Matrix, first int, variances []float64) {
 
 // rowsOf returns the rows that observe a channel.
 func (d *data) rowsOf(c gram.Channel) (rows []int) {
-	for i := range d.len() {
-		if d.points.Channel(i) == c {
-			rows = append(rows, i)
+	for _, b := range d.batches {
+		if d.points.Channel(b.from) != c {
+			continue
+		}
+		rows = slices.Grow(rows, b.x.Len())
+		for i := range b.x.Len() {
+			rows = append(rows, b.from+i)
 		}
 	}
 	return rows

@@ -49,7 +49,10 @@ func (l link) noiseRate(y, sd float64) float64 {
 
 // back returns a value in the target's units.
 func (l link) back(z float64) float64 {
-	return min(max(l.sign()*l.warp.Inverse()(l.sign()*z), l.lower), l.upper)
+	if !l.warp.IsIdentity() {
+		z = l.sign() * l.warp.Inverse()(l.sign()*z)
+	}
+	return min(max(z, l.lower), l.upper)
 }
 
 // expect returns the mean of back(z) for a normal z.

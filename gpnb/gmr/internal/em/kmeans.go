@@ -1,8 +1,10 @@
 package em
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 )
@@ -97,4 +99,25 @@ func (c *clustering) move(centres linalg.Matrix) {
 	for label := range centres.Rows {
 		c.offer(label, centres.Row(label))
 	}
+}
+
+// distinct returns the first of each set of labellings that make the same k groups.
+func distinct(labellings [][]int, k int) (different [][]int) {
+	for _, labels := range labellings {
+		if !slices.ContainsFunc(different, func(other []int) bool { return settles(labels, other, k) && settles(other, labels, k) }) {
+			different = append(different, labels)
+		}
+	}
+	return different
+}
+
+// settles reports whether rows that share a label in a also do in b.
+func settles(a, b []int, k int) bool {
+	meaning := make([]int, k) // one more than the label in b, once it is known
+	for row, label := range a {
+		if meaning[label] = cmp.Or(meaning[label], b[row]+1); meaning[label] != b[row]+1 {
+			return false
+		}
+	}
+	return true
 }

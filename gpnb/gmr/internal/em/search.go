@@ -62,17 +62,23 @@ func (p Problem) Search(ctx context.Context, k, restarts int, seed uint64, stop 
 		heat.Data = p.Data.sample(size, rng)
 	}
 	race := Stop{Steps: min(50, stop.Steps), Gain: 3e-4 * float64(heat.Data.Len())}
-	leaders, err := heat.ranked(ctx, restarts, func(i int) Start {
+	labels := make([][]int, restarts)
+	err := parallel.Try(ctx, restarts, parallel.Heavy, func(i int) error {
+		find := sync.OnceValue(func() []int { return kMeans(heat.Data.x, k, i%2 == 0, random(i)) })
 		if view := i - (restarts - p.Shape.Views()); view >= 0 && restarts > 2*views {
-			return Start{Labels: kMeans(heat.Data.view(view, k), k, true, random(i)), K: k, pooled: true}
+			find = func() []int { return kMeans(heat.Data.view(view, k), k, true, random(i)) }
+		} else if !stop.Exact { // which races on all the rows, too many to keep
+			shared, _ := heat.Data.partitions.LoadOrStore([...]uint64{seed, uint64(k), uint64(i)}, find)
+			find, _ = shared.(func() []int)
 		}
-		labels := sync.OnceValue(func() []int { return kMeans(heat.Data.x, k, i%2 == 0, random(i)) })
-		if !stop.Exact { // which races on all the rows, too many to keep
-			shared, _ := heat.Data.partitions.LoadOrStore([...]uint64{seed, uint64(k), uint64(i)}, labels)
-			labels, _ = shared.(func() []int)
-		}
-		return Start{Labels: labels(), K: k, pooled: true}
-	}, race)
+		labels[i] = find()
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	labels = distinct(labels, k)
+	leaders, err := heat.ranked(ctx, len(labels), func(i int) Start { return Start{Labels: labels[i], K: k, pooled: true} }, race)
 	if err != nil {
 		return nil, err
 	}

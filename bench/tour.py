@@ -1,0 +1,61 @@
+"""Times the jobs of bench/tour compiled, in a cell and in the live book, and prints a Markdown table.
+
+usage: python bench/tour.py GPNB [PATTERN]
+
+A cell's times are taken inside it, so they leave out the round trip, which is the same for every job.
+"""
+
+import fnmatch
+import json
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "tests"))
+
+import browser
+from cells import as_cell
+from compare import duration
+from live_page import LivePage, serve
+
+run = partial(subprocess.run, check=True, capture_output=True, text=True)
+JOBS = as_cell([ROOT / "bench" / "tour" / name for name in ("data.go", "jobs.go")])
+
+
+def write_notebook(path: Path, sources: list[str]) -> Path:
+    cells = [
+        {"cell_type": "code", "id": f"c{i}", "metadata": {}, "execution_count": None, "outputs": [], "source": source}
+        for i, source in enumerate(sources)
+    ]
+    kernel = {"name": "gpnb", "display_name": "Go (gpnb)", "language": "go"}
+    path.write_text(json.dumps({"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}))
+    return path
+
+
+def in_cell(gpnb: str, folder: Path, code: str) -> str:
+    """Returns what some code prints, after the jobs."""
+    run([gpnb, "run", "--out", folder / "ran", write_notebook(folder / "job.ipynb", [JOBS, code])], cwd=folder)
+    outputs = json.loads((folder / "ran" / "job.ipynb").read_text())["cells"][1]["outputs"]
+    return "".join("".join(output["text"]) for output in outputs if output["output_type"] == "stream")
+
+
+def main(gpnb: str, pattern: str, folder: Path) -> None:
+    browser.PATIENCE_SECONDS = 600
+    run(["go", "build", "-o", folder / "tour", "./bench/tour"], cwd=ROOT)
+    run([gpnb, "export", "--live", "--out", folder / "book", write_notebook(folder / "tour.ipynb", [JOBS, "1"])])
+    names = in_cell(gpnb, folder, "for _, name := range names() { fmt.Println(name) }").split()
+    print("| Job | From Go | From a cell | In the browser |\n|---|--:|--:|--:|")
+    with serve(folder / "book", []) as url, browser.Browser() as window:
+        page = LivePage(window, f"{url}tour.html")
+        for name in fnmatch.filter(names, pattern):
+            code = f'fmt.Println(seconds("{name}"))'
+            times = run([folder / "tour", name]).stdout.split()[1], in_cell(gpnb, folder, code), page.run(page.cells()[1], code).split()[0]
+            print(f"| {name} |", " | ".join(duration(float(time)) for time in times), "|", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(str(Path(sys.argv[1]).resolve()), (sys.argv[2:] or ["*"])[0], Path(scratch))
