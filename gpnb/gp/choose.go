@@ -67,6 +67,9 @@ func (st *study) bestFor(rows sample) (*trial, error) {
 	}
 	// A sample cannot show detail finer than its own spacing, and takes it for noise.
 	last := effort{from: t.gaussian, tolerance: roughly / 10}
+	if count, _ := drawsFor(len(rows.y)); count == 1 { // no draws need the very peak, and so little for each row changes no prediction
+		last.tolerance = 1e-4 * float64(len(rows.y))
+	}
 	if len(rows.y) > choosingRows && rows.sds == nil && t.model.noises[0].Value > spreadOf(t.data.y).sd/2 {
 		last.restarts = 2
 	}
