@@ -53,7 +53,7 @@ func forecast(name string) error {
 		rows[i] = i
 	}
 	for origin := range 12 {
-		n := max(all.Len()*4/10, 2100)
+		n := all.Len() * 4 / 10
 		n += origin * (all.Len()*19/20 - n) / 11
 		model, err := gp.Fit(all.Head(n), target)
 		if err != nil {
