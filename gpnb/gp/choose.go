@@ -57,9 +57,19 @@ func (st *study) bestFor(rows sample) (*trial, error) {
 		}
 		return st.try(d, effort{st.from, st.restarts, finely})
 	}
-	if st.isSeries(rows) {
-		return st.longSeries(d)
+	if st.isLongSeries(rows) {
+		return st.series(d)
 	}
+	t, err := st.usual(d)
+	if err != nil {
+		return nil, err
+	}
+	return st.orSeries(t, d)
+}
+
+// usual returns the best smooth function about a linear trend, on the scales that suit d's rows.
+func (st *study) usual(d design) (*trial, error) {
+	rows := d.samples[0]
 	d.samples = []sample{rows.atMost(choosingRows, st.seed)}
 	t, err := st.choose(d, rows)
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 
 // How [Fit] treats many rows.
 const (
-	seriesRows    = 2000   // above this, one input is taken as a series
+	seriesRows    = 2000   // above this, one input is always taken as a series
 	tableRows     = 3000   // above this, an exact fit would take more than seconds
 	oneMatrixRows = 10_000 // up to this, one exact solution still takes seconds
 	checkedRows   = 2000   // enough to judge an approximation by
@@ -37,11 +37,15 @@ func (st *study) isFree(rows sample) bool {
 	return st.way == byAnyExact && !st.inducing.wanted() && !slices.Contains(rows.sds, 0)
 }
 
-// isSeries reports whether some rows are a long series.
-func (st *study) isSeries(rows sample) bool {
+// isLongSeries reports whether some rows are a long series.
+func (st *study) isLongSeries(rows sample) bool {
+	return len(rows.y) > seriesRows && st.liesOnALine(rows)
+}
+
+// liesOnALine reports whether the filter may take some rows: they vary in one input, which is no label.
+func (st *study) liesOnALine(rows sample) bool {
 	x := st.schema.Columns[0]
-	return len(st.schema.Columns) == 1 && x.Kind != table.Label && len(rows.y) > seriesRows && st.isFree(rows) &&
-		slices.Min(rows.x.View(x.Name)) < slices.Max(rows.x.View(x.Name))
+	return len(st.schema.Columns) == 1 && x.Kind != table.Label && st.isFree(rows) && slices.Min(rows.x.View(x.Name)) < slices.Max(rows.x.View(x.Name))
 }
 
 // isLongTable reports whether some rows are to be approximated.
@@ -77,8 +81,8 @@ func (st *study) sharpen(t *trial) (err error) {
 // clearly is a gain in log likelihood that chance does not give.
 const clearly = 5
 
-// longSeries returns the model of a long series, on the scales that suit it best.
-func (st *study) longSeries(d design) (*trial, error) {
+// series returns the model of a series, on the scales that suit it best.
+func (st *study) series(d design) (*trial, error) {
 	rows, a := d.samples[0], d.frame.axes[0]
 	some := excerpts(statespace.Sort(rows.x.View(a.Name)), len(rows.y), st.seed)
 	best, draft, err := st.trySeries(d, some)

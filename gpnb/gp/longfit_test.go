@@ -117,6 +117,35 @@ func TestForecastsOfAWanderingSeriesHoldIt(t *testing.T) {
 	}
 }
 
+func TestAShortSeriesIsTakenAsOneOnlyIfItShowsSo(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	rng := seeded(6)
+	season := []float64{-3, -4, 0, 1, 2, 5, 8, 7, 2, -2, -6, -10}
+	months := table.Grid("month", 0, 143, 144).Derive("y", func(r table.Row) float64 {
+		return 100 + 0.5*r.Num("month") + season[int(r.Num("month"))%12] + rng.NormFloat64()
+	})
+	p := must(gp.Fit(months.Head(120), "y"))
+	near(t, "the period", p.Value("cycle1.period"), 12, 0.002)
+	if rmse, covered := scoreOn(p, months.Filter(func(r table.Row) bool { return r.Num("month") >= 120 })); rmse > 1.6 || covered < 0.85 {
+		t.Errorf("two years ahead the RMSE is %.2f where the noise is 1, and the bands hold %.2f", rmse, covered)
+	}
+
+	const walks = 20
+	covered := 0.0
+	for range walks {
+		level := 0.0
+		walk := table.Grid("day", 1, 720, 720).Derive("y", func(table.Row) float64 { level += rng.NormFloat64(); return level })
+		_, share := scoreOn(must(gp.Fit(walk.Head(620), "y")), walk.Filter(func(r table.Row) bool { return r.Num("day") > 620 }))
+		covered += share / walks
+	}
+	if covered < 0.87 {
+		t.Errorf("the bands hold %.2f of a random walk's next 100 steps", covered)
+	}
+
+	says(t, must(gp.Fit(lessonData("mcycle"), "accel")), "smooth function", "averaged over")
+}
+
 func TestGapsDoNotHideTheQuickWavesOfAWeek(t *testing.T) {
 	slow(t)
 	t.Parallel()

@@ -35,9 +35,11 @@ type seriesModel struct {
 
 func periodOf(cycle gram.Kernel) float64 { return cycle.Params()[cycle.Len()-1].Value }
 
+// forEachParameter is the log likelihood that one must gain to earn its place.
+const forEachParameter = 1.5
+
 // isAsGoodAs reports whether m loses less than its fewer parameters explain.
 func (m seriesModel) isAsGoodAs(other seriesModel) bool {
-	const forEachParameter = 1.5
 	return m.model != nil && m.height > other.height-forEachParameter*float64(other.model.kernel.Len()-m.model.kernel.Len())
 }
 

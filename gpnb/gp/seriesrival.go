@@ -1,0 +1,39 @@
+package gp
+
+import (
+	"errors"
+	"math"
+	"slices"
+)
+
+// fewestInSeries are four years of months. Fewer rows can hardly show that they are a series.
+const fewestInSeries = 48
+
+// orSeries returns t, or the design d as a series if its rows are clearly likelier so. One smooth
+// function misses cycles, and takes a wandering level for a trend of which it is far too sure.
+func (st *study) orSeries(t *trial, d design) (*trial, error) {
+	rows := d.samples[0]
+	if len(rows.y) < fewestInSeries || !st.liesOnALine(rows) || len(st.samples) > 1 || st.varying || len(st.rules) > 0 {
+		return t, nil
+	}
+	other, err := st.series(d)
+	if errors.Is(err, errNoStart) {
+		return t, nil
+	} else if err != nil {
+		return nil, err
+	}
+	// A series takes values on a limit as ordinary ones, which only a cycle repays.
+	if other.merit() > t.merit()+clearly && (t.data.beyond == nil || slices.Contains(other.model.kernel.Terms(), "cycle1")) {
+		return other, nil
+	}
+	return t, nil
+}
+
+// merit returns the log density of a trial's values in their own units, less what its parameters would gain by chance.
+func (t *trial) merit() float64 {
+	merit := t.post.logLikelihood() - forEachParameter*float64(len(t.search.free))
+	for _, y := range t.samples[0].y {
+		merit += math.Log(t.links[0].slope(y))
+	}
+	return merit
+}
