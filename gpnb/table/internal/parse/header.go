@@ -30,7 +30,7 @@ type profile struct {
 
 // findHeader settles the names and where the rows start, and returns the first rows.
 func (f *file) findHeader() ([]record, error) {
-	records := slices.DeleteFunc(f.sample(f.separator), func(r record) bool { return strings.HasPrefix(r.cells[0], "```") })
+	records := slices.DeleteFunc(slices.Clone(f.sample(f.separator)), func(r record) bool { return strings.HasPrefix(r.cells[0], "```") })
 	p := f.profile(f.evident(records, f.separator))
 	top, named, err := p.locate(records)
 	if err != nil {
@@ -90,9 +90,9 @@ func (f *file) profile(rows []record) profile {
 			} else if !f.isMissing(r.cells[j]) && values > 0 { // words above the first value may be headings
 				words++
 			}
-			if trim(r.cells[j]) != "" {
-				p.filled[j], f.width = true, j+1
-			}
+		}
+		if slices.ContainsFunc(rows, func(r record) bool { return trim(r.cells[j]) != "" }) {
+			p.filled[j], f.width = true, j+1
 		}
 		if values > words {
 			p.numeric[j] = true

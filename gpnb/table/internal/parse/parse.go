@@ -48,6 +48,7 @@ type file struct {
 	kept      []span   // the rows that are no summaries, if any are
 	decimal   byte     // the decimal mark that the user or the file has settled, or 0
 	notes     []string
+	samples   map[byte][]record // by separator
 }
 
 // Text returns the columns of a text, and notes on what was done on the user's behalf.
@@ -55,7 +56,7 @@ func Text(text string, settings Settings) (columns []Column, notes []string, err
 	if err := settings.Check(); err != nil {
 		return nil, nil, err
 	}
-	f := &file{Settings: settings, text: settings.withoutSkipped(text), decimal: byte(settings.Decimal)}
+	f := &file{Settings: settings, text: settings.withoutSkipped(text), decimal: byte(settings.Decimal), samples: map[byte][]record{}}
 	f.findSeparator()
 	sample, err := f.findHeader()
 	if err != nil {
@@ -130,6 +131,9 @@ func isMissingMark(cell string) bool {
 
 // isValue reports whether a cell can be read as a number or a date.
 func (f *file) isValue(cell string) bool {
+	if _, n := leadingNumber(cell, '.'); n > 0 && n == len(cell) { // as nearly all are
+		return true
+	}
 	cell = trim(cell)
 	return isNumber(cell) || looksLikeDate(cell) || f.DateLayout != "" && hasLayout(cell, f.DateLayout)
 }

@@ -15,7 +15,10 @@ var separatorLine = regexp.MustCompile(`^"?sep=([,;|\t])"?[\r\n]`)
 
 // sample returns the first records that are not blank. Those that may be comments or prose do not count towards its size.
 func (f *file) sample(separator byte) []record {
-	var records []record
+	if records, ok := f.samples[separator]; ok {
+		return records
+	}
+	records := make([]record, 0, sampleRecords+1)
 	s, buffer := newScanner(f.text, f.start, separator), []string(nil)
 	for n, cells := 0, 0; s.pos < len(f.text) && n < sampleRecords && (cells < sampleCells || n < fewestSampled); {
 		r := s.next(buffer)
@@ -28,6 +31,7 @@ func (f *file) sample(separator byte) []record {
 			n, cells = n+1, cells+len(r.cells)
 		}
 	}
+	f.samples[separator] = records
 	return records
 }
 
