@@ -1,6 +1,6 @@
 """Times the jobs of bench/tour compiled, in a cell and in the live book, and prints a Markdown table.
 
-usage: python bench/tour.py GPNB [PATTERN]
+usage: python bench/tour.py GPNB [PATTERN...]
 
 A cell's times are taken inside it, so they leave out the round trip, which is the same for every job.
 """
@@ -42,7 +42,7 @@ def in_cell(gpnb: str, folder: Path, code: str) -> str:
     return "".join("".join(output["text"]) for output in outputs if output["output_type"] == "stream")
 
 
-def main(gpnb: str, pattern: str, folder: Path) -> None:
+def main(gpnb: str, patterns: list[str], folder: Path) -> None:
     browser.PATIENCE_SECONDS = 600
     run(["go", "build", "-o", folder / "tour", "./bench/tour"], cwd=ROOT)
     run([gpnb, "export", "--live", "--out", folder / "book", write_notebook(folder / "tour.ipynb", [JOBS, "1"])])
@@ -50,12 +50,12 @@ def main(gpnb: str, pattern: str, folder: Path) -> None:
     print("| Job | From Go | From a cell | In the browser |\n|---|--:|--:|--:|")
     with serve(folder / "book", []) as url, browser.Browser() as window:
         page = LivePage(window, f"{url}tour.html")
-        for name in fnmatch.filter(names, pattern):
-            code = f'fmt.Println(seconds("{name}"))'
-            times = run([folder / "tour", name]).stdout.split()[1], in_cell(gpnb, folder, code), page.run(page.cells()[1], code).split()[0]
-            print(f"| {name} |", " | ".join(duration(float(time)) for time in times), "|", flush=True)
+        for name in (name for name in names if any(fnmatch.fnmatch(name, pattern) for pattern in patterns)):
+            code = f'fmt.Println(seconds("{name}"), "s")'
+            times = run([folder / "tour", name]).stdout.removeprefix(name), in_cell(gpnb, folder, code), page.run(page.cells()[1], code)
+            print(f"| {name} |", " | ".join(duration(float(time.split()[0])) for time in times), "|", flush=True)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(str(Path(sys.argv[1]).resolve()), (sys.argv[2:] or ["*"])[0], Path(scratch))
+        main(str(Path(sys.argv[1]).resolve()), sys.argv[2:] or ["*"], Path(scratch))

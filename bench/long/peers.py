@@ -3,7 +3,7 @@
 usage: python bench/long/peers.py celerite2
        python bench/long/peers.py DIR/NAME [boosting] [sgpr] [svgp]
 
-Times are processor seconds, for fitting and predicting. The sparse models have 500 inducing points, as in
+Times are for fitting and predicting, on all cores. The sparse models have 500 inducing points, as in
 GPyTorch's tutorials, and a length scale for each standardised input; a label is a column for each level.
 """
 
@@ -35,7 +35,7 @@ def likelihood() -> None:
         process.compute(t, yerr=0.3)
         process.log_likelihood(y)
 
-    print(f"celerite2: {1000 * min(timeit.repeat(run, timer=time.process_time, number=1, repeat=20)):.1f} ms")
+    print(f"celerite2: {1000 * min(timeit.repeat(run, number=1, repeat=20)):.1f} ms")
 
 
 def boosting(x: Array, y: Array, new: Array) -> Forecast:
@@ -105,9 +105,9 @@ def score(stem: str, models: list[str]) -> None:
     x, centre, size = (x - x[:n].mean(0)) / x[:n].std(0), y[:n].mean(), y[:n].std()
     for name in models:
         torch.manual_seed(0)
-        began = time.process_time()
+        began = time.perf_counter()
         mean, sd = MODELS[name](x[:n], (y[:n] - centre) / size, x[n:])
-        seconds, miss = time.process_time() - began, y[n:] - centre - size * mean
+        seconds, miss = time.perf_counter() - began, y[n:] - centre - size * mean
         band = "" if sd is None else f", {np.mean(abs(miss) <= 1.96 * size * sd):.1%} in the band"
         print(f"{stem} {name}: RMSE {np.sqrt(np.mean(miss**2)):.5g}{band}; {seconds:.1f} s", flush=True)
 
