@@ -62,7 +62,7 @@ func (d *data) first(batches int) *data {
 	return &data{d.points.Slice(0, n), d.y[:n], d.residual[:n], d.level[:n], d.variance[:n], d.batches[:batches], nil}
 }
 
-// take returns some rows, with their noise made independent and no batches.
+// take returns some rows, with their noise made independent.
 func (d *data) take(rows []int) *data {
 	return &data{
 		points: d.points.Take(rows), y: condition.Take(d.y, rows), residual: condition.Take(d.residual, rows),
@@ -106,18 +106,7 @@ func (d *data) addNoise(k linalg.Matrix, first int, variances []float64) {
 }
 
 // rowsOf returns the rows that observe a channel.
-func (d *data) rowsOf(c gram.Channel) (rows []int) {
-	for _, b := range d.batches {
-		if d.points.Channel(b.from) != c {
-			continue
-		}
-		rows = slices.Grow(rows, b.x.Len())
-		for i := range b.x.Len() {
-			rows = append(rows, b.from+i)
-		}
-	}
-	return rows
-}
+func (d *data) rowsOf(c gram.Channel) []int { return d.points.Of(c) }
 
 // inputs returns the inputs of the rows of the wanted channels as they were given, or nil.
 func (d *data) inputs(want func(gram.Channel) bool) (x *table.Table) {

@@ -131,6 +131,20 @@ func TestAShortSeriesIsTakenAsOneOnlyIfItShowsSo(t *testing.T) {
 		t.Errorf("two years ahead the RMSE is %.2f where the noise is 1, and the bands hold %.2f", rmse, covered)
 	}
 
+	lacking := months.Head(120).Derive("half", func(r table.Row) float64 {
+		if int(r.Num("month"))%5 == 0 {
+			return math.NaN()
+		}
+		return r.Num("y")/2 + rng.NormFloat64()
+	})
+	both := must(gp.FitJoint(lacking, []string{"y", "half"}))
+	var loaded gp.Process
+	if err := loaded.UnmarshalJSON(must(both.MarshalJSON())); err != nil {
+		t.Fatal(err)
+	}
+	says(t, &loaded, "cycle1")
+	allNear(t, "as one of two targets", must(loaded.Output("y").Predict(months)).Mean(), must(p.Predict(months)).Mean(), 1e-9)
+
 	const walks = 20
 	covered := 0.0
 	for range walks {

@@ -36,9 +36,11 @@ func (p *Process) Sample(x *table.Table, count int, seed ...Seed) (_ [][]float64
 	if err != nil {
 		return nil, err
 	}
-	beneath, err := o.moments(ctx, inputs)
-	if err != nil {
-		return nil, err
+	beneath := predicted.moments
+	if p.view.slope != "" { // whose moments have been carried to the user's units
+		if beneath, err = o.moments(ctx, inputs); err != nil {
+			return nil, err
+		}
 	}
 	paths, err := o.paths(ctx, inputs, beneath.mean, count, random)
 	for _, path := range paths {

@@ -87,6 +87,27 @@ func TestALongSeriesIsAsTheWholeMatrixGivesIt(t *testing.T) {
 	}
 }
 
+func TestPathsOfAPriorAtManyTimesHaveItsCovariance(t *testing.T) {
+	slow(t)
+	prior := gp.New(cov.Matern32(2).Scale(4).Plus(cov.Cycle(5).Times(cov.Matern52(9)).Named("cycle")), gp.ConstantMean(3))
+	x := table.Grid("x", 0, 10, 1001).Rows(seeded(7).Perm(1001)...)
+	for _, p := range []*gp.Process{prior, prior.Slope("x"), prior.Term("cycle")} {
+		const count = 2000
+		paths, at := must(p.Sample(x, count)), must(p.Predict(x.Head(6)))
+		want := must(at.Cov())
+		for i := range 6 {
+			for j := range i + 1 {
+				sum := 0.0
+				for _, path := range paths {
+					sum += (path[i] - at.Mean()[i]) * (path[j] - at.Mean()[j])
+				}
+				near(t, p.Name()+": scaled error of a covariance", (sum/count-want.At(i, j))/(at.SD()[i]*at.SD()[j]), 0, 0.1)
+			}
+		}
+		allNear(t, "the first path of fewer", must(p.Sample(x, 2))[0], paths[0], 1e-12)
+	}
+}
+
 func TestPathsOfALongSeriesHaveItsMoments(t *testing.T) {
 	slow(t)
 	post := must(gp.New(cov.Matern52(3).Plus(cov.Cycle(6.3).Times(cov.Matern32(20))), gp.ConstantMean(2)).Given(awkwardSeries(1100)))

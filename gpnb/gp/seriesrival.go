@@ -13,7 +13,7 @@ const fewestInSeries = 48
 // function misses cycles, and takes a wandering level for a trend of which it is far too sure.
 func (st *study) orSeries(t *trial, d design) (*trial, error) {
 	rows := d.samples[0]
-	if len(rows.y) < fewestInSeries || !st.liesOnALine(rows) || len(st.samples) > 1 || st.varying || len(st.rules) > 0 {
+	if len(rows.y) < fewestInSeries || !st.liesOnALine(rows) || st.varying || len(st.rules) > 0 {
 		return t, nil
 	}
 	other, err := st.series(d)

@@ -157,3 +157,18 @@ func (p Points) Append(q Points) Points {
 	}
 	return s
 }
+
+// Of returns the positions of the points of a channel.
+func (p Points) Of(c Channel) (positions []int) {
+	from := 0
+	for _, r := range p.runs {
+		if r.Channel == c {
+			positions = slices.Grow(positions, r.end-from)
+			for i := from; i < r.end; i++ {
+				positions = append(positions, i)
+			}
+		}
+		from = r.end
+	}
+	return positions
+}
