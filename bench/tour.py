@@ -31,7 +31,9 @@ def write_notebook(path: Path, sources: list[str]) -> Path:
         for i, source in enumerate(sources)
     ]
     kernel = {"name": "gpnb", "display_name": "Go (gpnb)", "language": "go"}
-    path.write_text(json.dumps({"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}))
+    path.write_text(
+        json.dumps({"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5})
+    )
     return path
 
 
@@ -52,7 +54,11 @@ def main(gpnb: str, patterns: list[str], folder: Path) -> None:
         page = LivePage(window, f"{url}tour.html")
         for name in (name for name in names if any(fnmatch.fnmatch(name, pattern) for pattern in patterns)):
             code = f'fmt.Println(seconds("{name}"), "s")'
-            times = run([folder / "tour", name]).stdout.removeprefix(name), in_cell(gpnb, folder, code), page.run(page.cells()[1], code)
+            times = (
+                run([folder / "tour", name]).stdout.removeprefix(name),
+                in_cell(gpnb, folder, code),
+                page.run(page.cells()[1], code),
+            )
             print(f"| {name} |", " | ".join(duration(float(time.split()[0])) for time in times), "|", flush=True)
 
 

@@ -18,8 +18,8 @@ import (
 // scale. Predictions are averaged over likely values of the parameters, so their
 // bands include the doubt about those too.
 //
-// Thousands of rows take time in proportion to their number. A long series is solved
-// exactly, with the cycles that it shows; a long table as by [Neighbours].
+// One input with cycles or a wandering level is modelled as a series, which is solved exactly
+// however long it is. Thousands of rows of several inputs are approximated, as by [Neighbours].
 //
 // Sample names, run numbers and constant columns are no inputs. Rows without a
 // result, copied rows and wild values are left out. [Process.Notes] says what was done.

@@ -18,7 +18,7 @@ func (p *Process) checkCaption() string {
 	return "Each observation predicted from the others"
 }
 
-// seriesSection describes the terms that [Fit] chose for a long series.
+// seriesSection describes the terms that [Fit] chose for a series.
 func (o outlook) seriesSection() table.Section {
 	k, a := o.best.model.kernel, o.frame.axes[0]
 	names := k.Terms()

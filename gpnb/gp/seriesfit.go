@@ -15,7 +15,7 @@ const mostWaves = 16
 
 const daysInYear = 365.2425
 
-// seriesFit chooses the kernel of a long series: a trend, quicker changes of up to three
+// seriesFit chooses the kernel of a series: a trend, quicker changes of up to three
 // degrees of smoothness, and the cycles that it shows, each of which may drift.
 type seriesFit struct {
 	*gaussian // holds the excerpts
