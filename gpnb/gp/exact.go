@@ -137,7 +137,7 @@ func (e *exact) solveSomehow(ctx context.Context, m *model, d *data) (err error)
 // columns to the factor.
 func (e *exact) extend(ctx context.Context, m *model, d *data) (*exact, error) {
 	old, n := e.points.Len(), d.len()
-	next, err := newExact(n, 1+float64(old*old)/float64(n*n))
+	next, err := newExact(n, 1+float64(old)/float64(n)) // with the old factor, and its covariances with the new rows
 	if err != nil {
 		return nil, err
 	}

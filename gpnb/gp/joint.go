@@ -47,6 +47,9 @@ func (st *study) together() ([]*trial, []target, error) {
 	}
 	sampled := values > jointValues && !st.inducing.wanted()
 	d.kernel, d.frame = fullest.kernel, fullest.frame
+	if fullest.way == byStates && values <= tableRows { // or the shared model would take cycles for noise
+		d.kernel, d.expect = fullest.model.kernel, nil
+	}
 	all := d
 	if sampled {
 		d.samples = slices.Clone(d.samples)
@@ -64,7 +67,7 @@ func (st *study) together() ([]*trial, []target, error) {
 		return !sampled && !st.varying && own.search != nil && own.data.len() < st.used.Len()-len(own.samples[0].wild)
 	}
 	e := effort{from: fullest.gaussian, tolerance: nearly}
-	if slices.ContainsFunc(trials[1:], lacks) {
+	if slices.ContainsFunc(trials[1:], lacks) && fullest.way != byStates {
 		e.restarts = 4
 	}
 	shared, err := st.try(d, e)

@@ -2,6 +2,7 @@ package gp
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -31,6 +32,19 @@ func (l link) at(y float64) float64 { return l.sign() * l.warp.At(l.sign()*y) }
 
 // slope returns the derivative of at.
 func (l link) slope(y float64) float64 { return l.warp.Slope(l.sign() * y) }
+
+// onLimits returns the values that lie on a limit.
+func (l link) onLimits(values []float64) []float64 {
+	return slices.DeleteFunc(slices.Clone(values), func(y float64) bool { return y != l.lower && y != l.upper })
+}
+
+// unearned returns the log density that the warp would give the values on a limit, which have none.
+func (l link) unearned(values []float64) (sum float64) {
+	for _, y := range l.onLimits(values) {
+		sum += math.Log(l.slope(y))
+	}
+	return sum
+}
 
 // noiseRate returns the factor that takes noise of some sd about y to the Gaussian scale. That
 // is the slope, unless the noise is large beside y: then the way back would make it far larger.

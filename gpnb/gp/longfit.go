@@ -99,7 +99,8 @@ func (st *study) series(d design) (*trial, error) {
 			offer(d)
 		}
 	}
-	if err == nil && !st.inUnits() && !st.varying {
+	// A series takes values on a limit as ordinary ones. If they are common, a scale would be chosen to suit that error.
+	if err == nil && !st.inUnits() && !st.varying && 20*len(d.links[0].onLimits(rows.y)) < len(rows.y) {
 		if l, ok := st.likelierLink(best, some); ok {
 			d = best.design
 			d.links = []link{l}
@@ -113,7 +114,7 @@ func (st *study) series(d design) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	best.model, best.search, best.height = m.model, m.search, m.height
+	best.model, best.search = m.model, m.search
 	best.gaussian, err = best.on(st.task.Context(), best.data)
 	return best, err
 }
@@ -126,7 +127,7 @@ func (st *study) trySeries(d design, some []int) (*trial, seriesDraft, error) {
 	}
 	m, err := p.draftSeries(st.task, some, d.frame.axes[0].Kind == table.Date, st.settings)
 	p.model, p.search, p.way, p.data.beyond = m.model, m.search, byStates, nil
-	return &trial{d, p, m.height}, m, err
+	return &trial{d, p, m.height - d.links[0].unearned(condition.Take(d.samples[0].y, some))}, m, err
 }
 
 // likelierLink returns the scale of the target on which some rows are likeliest under t's
@@ -143,8 +144,8 @@ func (st *study) likelierLink(t *trial, some []int) (best link, better bool) {
 		for i := range y {
 			d.residual[i] -= mean
 		}
-		if s.solve(st.task.Context(), t.model, d) == nil && s.logLikelihood() > height {
-			best, better, height = l, true, s.logLikelihood()
+		if s.solve(st.task.Context(), t.model, d) == nil && s.logLikelihood()-l.unearned(y) > height {
+			best, better, height = l, true, s.logLikelihood()-l.unearned(y)
 		}
 	}
 	return best, better

@@ -145,6 +145,12 @@ func TestAShortSeriesIsTakenAsOneOnlyIfItShowsSo(t *testing.T) {
 	says(t, &loaded, "cycle1")
 	allNear(t, "as one of two targets", must(loaded.Output("y").Predict(months)).Mean(), must(p.Predict(months)).Mean(), 1e-9)
 
+	near(t, "the shared model's period", both.Value("cycle1.period"), 12, 0.002)
+	near(t, "the shared model's noise", both.Value("noise[y]"), 1, 0.2)
+	says(t, must(gp.Fit(months, "y", gp.Bounds("noise", 0.01, 10))), "cycle1")
+	again := must(gp.Fit(months, "y", gp.StartFrom(p), gp.FixAt("cycle1.period", 12)))
+	near(t, "the noise at a fixed period", again.Value("noise"), 1, 0.2)
+
 	const walks = 20
 	covered := 0.0
 	for range walks {
@@ -158,6 +164,17 @@ func TestAShortSeriesIsTakenAsOneOnlyIfItShowsSo(t *testing.T) {
 	}
 
 	says(t, must(gp.Fit(lessonData("mcycle"), "accel")), "smooth function", "averaged over")
+}
+
+func TestManyZerosDoNotInflateASeason(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	rng := seeded(8)
+	rain := table.Grid("month", 0, 359, 360).Derive("y", func(r table.Row) float64 {
+		return max(0, -1.5+3*math.Sin(2*math.Pi*r.Num("month")/12)+0.3*rng.NormFloat64())
+	})
+	peak := must(must(gp.Fit(rain, "y")).Predict(table.Of("month", 363)))
+	near(t, "the next peak", peak.Mean()[0], 1.5, 0.1)
 }
 
 func TestGapsDoNotHideTheQuickWavesOfAWeek(t *testing.T) {

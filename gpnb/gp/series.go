@@ -138,5 +138,8 @@ func (q query) simulatePrior(ctx context.Context, waves []gram.Wave, paths [][]f
 	}
 	view, times := q.along()
 	view.Term = whole // the waves are those of the term alone
-	return statespace.Draw(ctx, waves, view, times, paths, random)
+	if err := statespace.Draw(ctx, waves, view, times, paths, random); err != nil {
+		return err
+	}
+	return unless(gram.NotFinite(paths[0]) < 0, "the kernel is not finite: check its lengths against the size of the input")
 }

@@ -106,6 +106,9 @@ func TestPathsOfAPriorAtManyTimesHaveItsCovariance(t *testing.T) {
 		}
 		allNear(t, "the first path of fewer", must(p.Sample(x, 2))[0], paths[0], 1e-12)
 	}
+	if _, err := gp.New(cov.Matern52(1e-200)).Sample(x, 1); err == nil {
+		t.Error("an absurd length gives no error")
+	}
 }
 
 func TestPathsOfALongSeriesHaveItsMoments(t *testing.T) {

@@ -13,7 +13,7 @@ const fewestInSeries = 48
 // function misses cycles, and takes a wandering level for a trend of which it is far too sure.
 func (st *study) orSeries(t *trial, d design) (*trial, error) {
 	rows := d.samples[0]
-	if len(rows.y) < fewestInSeries || !st.liesOnALine(rows) || st.varying || len(st.rules) > 0 {
+	if len(rows.y) < fewestInSeries || !st.liesOnALine(rows) || st.varying {
 		return t, nil
 	}
 	other, err := st.series(d)
@@ -31,7 +31,7 @@ func (st *study) orSeries(t *trial, d design) (*trial, error) {
 
 // merit returns the log density of a trial's values in their own units, less what its parameters would gain by chance.
 func (t *trial) merit() float64 {
-	merit := t.post.logLikelihood() - forEachParameter*float64(len(t.search.free))
+	merit := t.post.logLikelihood() - forEachParameter*float64(len(t.search.free)) - t.links[0].unearned(t.samples[0].y)
 	for _, y := range t.samples[0].y {
 		merit += math.Log(t.links[0].slope(y))
 	}

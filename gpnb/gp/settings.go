@@ -101,7 +101,7 @@ func gather(c call, options []Option) (*settings, error) {
 }
 
 // statedKernel returns the kernel that the options call for, or zero if Fit may choose.
-// A rule about a kernel's parameter needs a kernel to be about, which is the plainest.
+// A rule about a kernel's parameter needs a kernel to be about, which is an earlier series' or else the plainest.
 func (s *settings) statedKernel() gram.Kernel {
 	ofKernel := func(r rule) bool { return !strings.HasPrefix(r.name, "noise") && !strings.HasPrefix(r.name, "corr") }
 	switch {
@@ -109,7 +109,7 @@ func (s *settings) statedKernel() gram.Kernel {
 		return gram.Kernel(s.kernel)
 	case s.earlier != nil && !s.earlier.kernel.IsZero():
 		return s.earlier.kernel
-	case s.earlier == nil && s.from != nil:
+	case s.from != nil && (s.earlier == nil || s.from.way == byStates && slices.ContainsFunc(s.rules, ofKernel)):
 		return s.from.model.kernel
 	case s.plain || slices.ContainsFunc(s.rules, ofKernel):
 		return gram.Kernel(cov.SE())

@@ -108,7 +108,7 @@ func (k Kernel) Differentiable(input int) (err error) {
 			err = fmt.Errorf("a label has no slope: predict at each of its levels, and take the difference")
 		}
 		if _, ok := l.profile.(matern12); ok {
-			err = fmt.Errorf("the paths of a Matérn 1/2 kernel have no slope: use Matern32, Matern52 or SE")
+			err = fmt.Errorf("the paths of a Matérn 1/2 kernel have no slope: use Matern32, Matern52 or SE, or take the slope of a smoother Term")
 		}
 		if _, ok := l.metric.(*custom); ok {
 			err = fmt.Errorf("the kernel %q is a function whose derivatives are not known: use a built-in kernel for slopes", l.title)

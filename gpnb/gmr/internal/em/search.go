@@ -67,7 +67,7 @@ func (p Problem) Search(ctx context.Context, k, restarts int, seed uint64, stop 
 		find := sync.OnceValue(func() []int { return kMeans(heat.Data.x, k, i%2 == 0, random(i)) })
 		if view := i - (restarts - p.Shape.Views()); view >= 0 && restarts > 2*views {
 			find = func() []int { return kMeans(heat.Data.view(view, k), k, true, random(i)) }
-		} else if !stop.Exact { // which races on all the rows, too many to keep
+		} else if !stop.Exact { // which races on all the rows, too many to keep for every size
 			shared, _ := heat.Data.partitions.LoadOrStore([...]uint64{seed, uint64(k), uint64(i)}, find)
 			find, _ = shared.(func() []int)
 		}
