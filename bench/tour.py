@@ -13,12 +13,11 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import browser
 from cells import as_cell
-from compare import duration
+from compare import ROOT, duration
 from live_page import LivePage, serve
 
 run = partial(subprocess.run, check=True, capture_output=True, text=True)
