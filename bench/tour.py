@@ -25,7 +25,7 @@ JOBS = as_cell([ROOT / "bench" / "tour" / name for name in ("data.go", "jobs.go"
 
 
 def write_notebook(path: Path, sources: list[str]) -> Path:
-    cells = [
+    cells: list[dict[str, object]] = [
         {"cell_type": "code", "id": f"c{i}", "metadata": {}, "execution_count": None, "outputs": [], "source": source}
         for i, source in enumerate(sources)
     ]

@@ -104,7 +104,7 @@ func (b processBelief) warp(y float64) float64   { return b.process.Warp(y) }
 func (b processBelief) unwarp(z float64) float64 { return b.process.Unwarp(z) }
 
 func (b processBelief) forecast(x *table.Table) (*forecast, error) {
-	f := &forecast{x: x, mean: make([]float64, x.Len()), sd: make([]float64, x.Len())}
+	f := &forecast{x: x}
 	for _, m := range b.members {
 		p, err := m.Process.Predict(x)
 		if err != nil {
@@ -113,6 +113,9 @@ func (b processBelief) forecast(x *table.Table) (*forecast, error) {
 		mean, sd := p.Mean(), p.SD()
 		if len(b.members) == 1 {
 			return &forecast{x: x, mean: mean, sd: sd}, nil
+		}
+		if f.mean == nil {
+			f.mean, f.sd = make([]float64, x.Len()), make([]float64, x.Len())
 		}
 		linalg.AddScaled(f.mean, m.Weight, mean)
 		linalg.Product(sd, sd, sd)

@@ -29,7 +29,7 @@ type piece struct {
 }
 
 // sweep visits every piece of the wanted rows, in parallel over their blocks.
-func (c Covariance) sweep(ctx context.Context, a, b Points, width int, rows Rows, visit func(block int, p piece)) error {
+func (c Covariance) sweep(ctx context.Context, a, b Points, width int, rows Rows, visit func(block int, p *piece)) error {
 	inputs, leaves := a.X.Rows, 0
 	c.Kernel.root.leaves(func(*leaf) { leaves++ })
 	size := c.Kernel.root.stackSize(inputs) + 8*tile + inputs
@@ -37,15 +37,17 @@ func (c Covariance) sweep(ctx context.Context, a, b Points, width int, rows Rows
 	return parallel.Try(ctx, (a.Len()+blockRows-1)/blockRows, cost, func(block int) error {
 		var scratch linalg.Scratch
 		defer scratch.Release()
-		p := piece{row: row{stack: scratch.Vector(size)}}
+		p := &piece{row: row{x: b.X, stack: scratch.Vector(size)}}
 		p.a = p.vector(inputs)
+		stack := p.stack
 		for i := block * blockRows; i < min((block+1)*blockRows, a.Len()); i++ {
 			a.X.Col(p.a, i)
 			p.of = a.Channel(i)
 			for from, rest := rows(i); len(rest) > 0; {
 				run := b.runs[b.runAt(from)]
 				count := min(len(rest), run.end-from, tile)
-				p.x, p.with, p.entries = b.X.Columns(from, from+count), run.Channel, rest[:count]
+				p.x.Cols, p.x.Data, p.stack = count, b.X.Data[from:], stack
+				p.with, p.entries = run.Channel, rest[:count]
 				visit(block, p)
 				from, rest = from+count, rest[count:]
 			}
@@ -55,7 +57,7 @@ func (c Covariance) sweep(ctx context.Context, a, b Points, width int, rows Rows
 }
 
 func (c Covariance) fill(ctx context.Context, a, b Points, width int, rows Rows) error {
-	return c.sweep(ctx, a, b, width, rows, func(_ int, p piece) {
+	return c.sweep(ctx, a, b, width, rows, func(_ int, p *piece) {
 		c.Kernel.root.between(p.row, p.of.Slope, p.with.Slope, p.entries)
 		if c.Coupling.Rows > 0 {
 			linalg.Affine(p.entries, c.Coupling.At(p.of.Output, p.with.Output), p.entries, 0)
@@ -124,7 +126,7 @@ func (c Covariance) Pull(ctx context.Context, grad []float64, a, b Points, w Row
 	if a.hasSlopes() || b.hasSlopes() {
 		nudged = k.nudges()
 	}
-	err := c.sweep(ctx, a, b, b.Len(), w, func(block int, p piece) {
+	err := c.sweep(ctx, a, b, b.Len(), w, func(block int, p *piece) {
 		byRaised, byValue := sums.Row(block)[:len(grad)], sums.Row(block)[len(grad):]
 		i, j, tmp := p.of.Slope, p.with.Slope, p.spare()
 		if outputs := c.Coupling.Rows; outputs > 0 {

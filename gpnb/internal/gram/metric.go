@@ -24,13 +24,13 @@ type smooth interface {
 }
 
 // differs sets dst[j] to 1 where the label of xⱼ along input d is not that of a, and else to 0.
-func (r row) differs(dst []float64, d int) []float64 {
+func (r *row) differs(dst []float64, d int) []float64 {
 	linalg.Match(dst, r.x.Row(d), r.a[d], 0, 1)
 	return dst
 }
 
 // agrees is the opposite of differs.
-func (r row) agrees(dst []float64, d int) []float64 {
+func (r *row) agrees(dst []float64, d int) []float64 {
 	linalg.Match(dst, r.x.Row(d), r.a[d], 1, 0)
 	return dst
 }

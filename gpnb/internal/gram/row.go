@@ -60,7 +60,9 @@ func (l *leaf) restrict(r row) row {
 // at sets k[j] to k(a, xⱼ).
 func (n *node) at(r row, k []float64) {
 	if l := n.leaf; l != nil {
-		r = l.restrict(r)
+		if len(l.inputs) < len(r.a) || !slices.IsSorted(l.inputs) {
+			r = l.restrict(r)
+		}
 		l.metric.at(l, r, k)
 		l.profile.at(l, l.variance(), k, nil, nil, r.spare())
 		return
