@@ -24,6 +24,7 @@ type seriesFit struct {
 	dated     bool   // the input is in years
 	spacing   float64
 	span      float64
+	tolerance float64 // of a climb
 }
 
 // seriesDraft is a model with every term that may be needed, which is enough to compare scales by.
@@ -53,7 +54,7 @@ func (p *gaussian) draftSeries(task *progress.Task, excerpts []int, dated bool, 
 	}
 	some := *p
 	some.data = p.data.take(excerpts)
-	f := seriesFit{&some, task, s.rules, dated, cycles.Spacing(times), times[len(times)-1] - times[0]}
+	f := seriesFit{&some, task, s.rules, dated, cycles.Spacing(times), times[len(times)-1] - times[0], roughly}
 
 	if dated {
 		found = withYear(found, f.span, spreadOf(values).sd)
@@ -91,10 +92,13 @@ func (d seriesDraft) polished() (seriesModel, error) {
 			}
 		}
 	}
-	if best.search == nil {
-		return f.climb(best)
+	// The slow terms' likelihood is so flat that rounding decides the third digit of a rough climb's parameters. That
+	// changes no prediction, so it is settled only where the parameters are few; with many it would double the time.
+	const few = 20
+	if best.model.kernel.Len() <= few {
+		f.tolerance = finely / 10
 	}
-	return best, nil
+	return f.climb(best)
 }
 
 // withYear returns the cycles of a series of a few years with one of exactly a year. So few

@@ -30,7 +30,7 @@ type seriesModel struct {
 	terms  []seriesTerm // the first is the trend
 	model  *model
 	height float64
-	search *record // nil once a term has been taken out
+	search *record
 }
 
 func periodOf(cycle gram.Kernel) float64 { return cycle.Params()[cycle.Len()-1].Value }
@@ -93,7 +93,7 @@ func (f seriesFit) climb(m seriesModel) (seriesModel, error) {
 		return seriesModel{}, err
 	}
 	s := searcher{&gaussian{model: m.model}, sp, f.task}
-	c, err := newObjective(sp, m.model, f.data, newSeries(f.data)).climb(f.task.Context(), sp.first(nil, 0), roughly, s.step)
+	c, err := newObjective(sp, m.model, f.data, newSeries(f.data)).climb(f.task.Context(), sp.first(nil, 0), f.tolerance, s.step)
 	if err != nil {
 		return seriesModel{}, err
 	} else if len(c.path) == 0 {
