@@ -19,20 +19,15 @@ import browser
 from cells import as_cell
 from compare import ROOT, duration
 from live_page import LivePage, serve
+from nbformat.v4 import new_code_cell, new_notebook
 
 run = partial(subprocess.run, check=True, capture_output=True, text=True)
 JOBS = as_cell([ROOT / "bench" / "tour" / name for name in ("data.go", "jobs.go")])
 
 
 def write_notebook(path: Path, sources: list[str]) -> Path:
-    cells: list[dict[str, object]] = [
-        {"cell_type": "code", "id": f"c{i}", "metadata": {}, "execution_count": None, "outputs": [], "source": source}
-        for i, source in enumerate(sources)
-    ]
-    kernel = {"name": "gpnb", "display_name": "Go (gpnb)", "language": "go"}
-    path.write_text(
-        json.dumps({"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5})
-    )
+    notebook = new_notebook(cells=[*map(new_code_cell, sources)])  # type: ignore[no-untyped-call]
+    path.write_text(json.dumps(notebook))
     return path
 
 

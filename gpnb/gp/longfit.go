@@ -144,8 +144,11 @@ func (st *study) likelierLink(t *trial, some []int) (best link, better bool) {
 		for i := range y {
 			d.residual[i] -= mean
 		}
-		if s.solve(st.task.Context(), t.model, d) == nil && s.logLikelihood()-l.unearned(y) > height {
-			best, better, height = l, true, s.logLikelihood()-l.unearned(y)
+		if s.solve(st.task.Context(), t.model, d) != nil {
+			continue
+		}
+		if own := s.logLikelihood() - l.unearned(y); own > height {
+			best, better, height = l, true, own
 		}
 	}
 	return best, better

@@ -40,7 +40,7 @@ const forEachParameter = 1.5
 
 // isAsGoodAs reports whether m loses less than its fewer parameters explain.
 func (m seriesModel) isAsGoodAs(other seriesModel) bool {
-	return m.model != nil && m.height > other.height-forEachParameter*float64(other.model.kernel.Len()-m.model.kernel.Len())
+	return m.height > other.height-forEachParameter*float64(other.model.kernel.Len()-m.model.kernel.Len())
 }
 
 // with returns the model of some terms, with the noise of another.

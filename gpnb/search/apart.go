@@ -116,7 +116,7 @@ func (c *chooser) top(p *pool) (best pick, err error) {
 		p.crowded = make([]bool, len(order))
 	}
 	if points := p.points; p.leaders == nil {
-		p.leaders = func(n int) []point { return condition.Take(points, spaced(order, n)) }
+		p.leaders = func() []point { return condition.Take(points, spaced(order, mostLeaders)) }
 	}
 	free := func(i int) bool {
 		p.crowded[i] = p.crowded[i] || c.crowded(p.points[i], c.apart)

@@ -71,7 +71,7 @@ func choose(sp *space, sc *scorer, r records, remoteness remoteness, s *settings
 		return nil, nil, errors.New("no experiment is left: the table has all that could be found")
 	}
 	leaders := p.leaders
-	return picks, func() []point { return slices.Concat(chosen[:min(len(chosen), 20)], leaders(150)) }, nil
+	return picks, func() []point { return slices.Concat(chosen[:min(len(chosen), 20)], leaders()) }, nil
 }
 
 // recall takes in the experiments so far.

@@ -13,6 +13,7 @@ import (
 
 const (
 	mostAtOnce    = 1 << 17 // candidates
+	mostLeaders   = 150     // enough to judge what is left to gain
 	likelySuccess = 0.8     // an experiment with a smaller chance is a last resort
 	lastResort    = 1e9     // what that takes off its rank
 )
@@ -24,8 +25,8 @@ type pool struct {
 	doubts  []*doubt
 	penalty []float64
 
-	leaders func(n int) []point // some of the best before any was chosen, and ever fewer of the others
-	crowded []bool              // known to be too near one that is taken
+	leaders func() []point // some of the best before any was chosen, and ever fewer of the others
+	crowded []bool         // known to be too near one that is taken
 }
 
 // newPool returns the experiments worth a closer look.
@@ -39,7 +40,7 @@ func (c *chooser) newPool() (*pool, error) {
 		return c.look(points)
 	}
 	rows, most := sp.open, 1500+10*c.batch
-	var leaders func(n int) []point
+	var leaders func() []point
 	if final := c.batch == 1 && len(c.taken) == 0 && !c.apart.widened; final || len(rows) > 2*most {
 		ranks, err := c.rankOpen()
 		if err != nil {
@@ -48,9 +49,9 @@ func (c *chooser) newPool() (*pool, error) {
 		if !final {
 			rows = condition.Take(rows, shortlist(ranks, most, c.random))
 		} else { // nothing is pending that could change the order
-			rows, leaders = condition.Take(rows, highest(ranks)), func(n int) []point {
-				some := shortlist(ranks, min(n+50, len(ranks)), condition.RandomOf([]Seed{}))
-				some = condition.Take(some, spaced(bestFirst(condition.Take(ranks, some)), n))
+			rows, leaders = condition.Take(rows, highest(ranks)), func() []point {
+				some := shortlist(ranks, min(mostLeaders+50, len(ranks)), condition.RandomOf([]Seed{}))
+				some = condition.Take(some, spaced(bestFirst(condition.Take(ranks, some)), mostLeaders))
 				return sp.points(sp.rows(condition.Take(sp.open, some)))
 			}
 		}

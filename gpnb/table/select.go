@@ -31,7 +31,7 @@ func (t *Table) Rename(from, to string) *Table {
 	columns := slices.Clone(t.columns)
 	j, _ := t.position(from)
 	columns[j] = c
-	return New(columns...)
+	return own(columns)
 }
 
 // Derive is like [Table.With], with each value computed from its row.

@@ -217,7 +217,7 @@ func (l *leg) filter(now, before state, i int) {
 		cov.Shear(sh.to, sh.from, sh.by(s.delta))
 	}
 	var q block
-	for _, f := range l.families {
+	for _, f := range l.fading {
 		f.noise(&q, s)
 		f.add(cov, &q)
 	}

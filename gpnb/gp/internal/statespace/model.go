@@ -14,6 +14,7 @@ package statespace
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
@@ -46,7 +47,8 @@ func (s shear) by(delta float64) float64 {
 type model struct {
 	chains   []chain
 	families []family
-	shears   []shear // those of a chain read the same both ways, so Aᵀ takes them in this order too
+	fading   []family // those that take in noise as time passes
+	shears   []shear  // those of a chain read the same both ways, so Aᵀ takes them in this order too
 	dim      int
 	width    int // of a vector over the state, which is padded with zeros
 }
@@ -74,6 +76,7 @@ func newModel(waves []gram.Wave) (m model) {
 			m.families, from = append(m.families, m.chains[from:i]), i
 		}
 	}
+	m.fading = slices.DeleteFunc(slices.Clone(m.families), func(f family) bool { return f[0].Rate == 0 })
 	m.width = linalg.Padded(m.dim)
 	return m
 }

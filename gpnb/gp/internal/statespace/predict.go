@@ -50,7 +50,7 @@ func (s *smoother) measure(q *probe, v View, t float64, i int) {
 	cov.Times(q.h, q.ahead)
 	s.forward(q.h, q.step)
 	var noise block
-	for _, f := range s.families {
+	for _, f := range s.fading {
 		f.noise(&noise, q.step)
 		for _, c := range f {
 			for a := range c.Order {

@@ -74,11 +74,9 @@ func (w *walk) to(t float64, v View) []float64 {
 	w.over(&w.step, t-w.now)
 	w.forwardAll(w.x, w.step)
 	var q block
-	for _, f := range w.families {
-		if f[0].Rate > 0 {
-			f.noise(&q, w.step)
-			w.disturb(f, &q)
-		}
+	for _, f := range w.fading {
+		f.noise(&q, w.step)
+		w.disturb(f, &q)
 	}
 	w.now = t
 	w.reading(w.u, v, t-w.start)
