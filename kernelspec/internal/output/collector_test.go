@@ -153,14 +153,16 @@ func TestLongTextIsPreviewedAndThenSentWholeAndInOrder(t *testing.T) {
 }
 
 func TestTakingTurnsOnTheTwoStreamsIsBoundedToo(t *testing.T) {
-	outputs := collect(func(c *Collector) {
-		for i := range 100_000 {
-			c.Print([]string{Stderr, Stdout}[i%2], fmt.Appendln(nil, i))
+	synctest.Test(t, func(t *testing.T) { // so that no preview comes due on a slow machine
+		outputs := collect(func(c *Collector) {
+			for i := range 100_000 {
+				c.Print([]string{Stderr, Stdout}[i%2], fmt.Appendln(nil, i))
+			}
+		})
+		if len(outputs) > maxOutputs+maxEndPieces+1 || !strings.HasSuffix(printed(outputs, Stdout), "\n99999\n") {
+			t.Errorf("%d outputs, of which the last is %v", len(outputs), outputs[len(outputs)-1])
 		}
 	})
-	if len(outputs) > maxOutputs+maxEndPieces+1 || !strings.HasSuffix(printed(outputs, Stdout), "\n99999\n") {
-		t.Errorf("%d outputs, of which the last is %v", len(outputs), outputs[len(outputs)-1])
-	}
 }
 
 func TestEndlessDisplaysAreCutButAnimationsAreNot(t *testing.T) {
