@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -19,46 +20,134 @@ type censoring struct {
 	side  float64 // 1 for below it, −1 for above
 }
 
-// censored reports whether a row stands in for such a value.
-func (d *data) censored(row int) bool {
-	_, found := slices.BinarySearchFunc(d.beyond, row, func(c censoring, row int) int { return c.row - row })
+// depth returns how many sds beyond the limit the mean of a normal lies.
+func (c censoring) depth(n distuv.Normal) float64 { return max(c.side*(c.limit-n.Mu)/n.Sigma, -20) }
+
+// cut returns how far the limit moves the mean of a normal, and the share of its variance that it takes away.
+func (c censoring) cut(n distuv.Normal) (shift, shrink float64) {
+	z := c.depth(n)
+	pull := distuv.UnitNormal.Prob(z) / distuv.UnitNormal.CDF(z)
+	return -c.side * n.Sigma * pull, max(pull*(pull+z), 1e-3)
+}
+
+// standIn returns the value, and the variance of its extra noise, that does the same to a normal.
+func (c censoring) standIn(n distuv.Normal) (value, variance float64) {
+	shift, shrink := c.cut(n)
+	return n.Mu + shift/shrink, n.Variance() * (1 - shrink) / shrink
+}
+
+// onLimits returns those of some values that lie on a limit.
+func (l link) onLimits(values []float64) (found []censoring) {
+	for i, y := range values {
+		switch y {
+		case l.lower:
+			found = append(found, censoring{i, l.at(y), 1})
+		case l.upper:
+			found = append(found, censoring{i, l.at(y), -1})
+		}
+	}
 	return found
 }
 
-// censor returns p with the stand-ins improved by some sweeps. The log marginal
-// likelihood of the true values is about that of the stand-ins plus gain.
-func (p *gaussian) censor(ctx context.Context, sweeps int) (_ *gaussian, gain float64, err error) {
-	const keep = 0.3 // of the last stand-in, since all move at once
-	for sweep := 0; len(p.data.beyond) > 0; sweep++ {
-		miss, variance, err := p.leaveOneOut(ctx)
-		if err != nil {
-			return nil, 0, err
-		}
-		d := *p.data
-		d.y, d.residual, d.variance, gain = slices.Clone(d.y), slices.Clone(d.residual), slices.Clone(d.variance), 0
-		for _, c := range d.beyond {
-			i := c.row
-			mean, sd := d.y[i]-miss[i], math.Sqrt(max(variance[i]-d.variance[i], 1e-6*variance[i])) // given the others
-			z := max(c.side*(c.limit-mean)/sd, -20)
-			gain += logBelow(z) - distuv.Normal{Sigma: math.Sqrt(variance[i])}.LogProb(miss[i])
+// worthCensoring reports whether so many of n values on a limit are. One alone may be where
+// a curve just touches it, and a hundredth of thousands changes no prediction.
+func worthCensoring(count, n int) bool { return count > 1 && (n <= seriesRows || 100*count >= n) }
 
-			pull := distuv.UnitNormal.Prob(z) / distuv.UnitNormal.CDF(z)
-			shrink := max(pull*(pull+z), 1e-3) // the share of the variance that the limit takes away
-			value, precision := mean-c.side*sd*pull/shrink, shrink/((1-shrink)*sd*sd)
-			if d.variance[i] > 0 {
-				old, now := keep/d.variance[i], (1-keep)*precision
-				value, precision = (old*d.y[i]+now*value)/(old+now), old+now
-			}
-			d.y[i], d.residual[i], d.variance[i] = value, d.residual[i]+value-d.y[i], 1/precision
+// beneath returns the one normal under which some values are likeliest, given those of them that lie on a limit. It is found by EM.
+func beneath(values []float64, onLimits []censoring) distuv.Normal {
+	const steps = 300 // not until it settles: if every value is on a limit, the sd grows for ever
+	var ends [2]struct {
+		censoring
+		share float64
+	}
+	for _, c := range onLimits {
+		end := &ends[int(1-c.side)/2]
+		end.censoring, end.share = c, end.share+1/float64(len(values))
+	}
+	mean, sd := stat.Mean(values, nil), spreadOf(values).sd
+	n := distuv.Normal{Mu: mean, Sigma: sd}
+	for step := 0; step < steps && onLimits != nil; step++ {
+		moved, square := 0.0, sd*sd // the first two moments about the mean of the values
+		for _, end := range ends {
+			shift, shrink := end.cut(n)
+			was, now := end.limit-mean, n.Mu+shift-mean
+			moved += end.share * (now - was)
+			square += end.share * (now*now + n.Variance()*(1-shrink) - was*was)
 		}
-		if sweep == sweeps {
-			break
+		n.Mu, n.Sigma = mean+moved, math.Sqrt(square-moved*moved)
+	}
+	return n
+}
+
+// censored returns o with stand-ins for some of its values, given what the other data say of each.
+func (o Observations) censored(onLimits []censoring, expected func(row int) distuv.Normal) Observations {
+	if onLimits == nil {
+		return o
+	}
+	extra := make([]float64, len(o.y))
+	copy(extra, o.noise.extra)
+	o.y, o.noise.extra, o.beyond = slices.Clone(o.y), extra, onLimits
+	for _, c := range onLimits {
+		o.y[c.row], extra[c.row] = c.standIn(expected(c.row))
+	}
+	return o
+}
+
+func (d *data) amongCensored(row int) (at int, found bool) {
+	return slices.BinarySearchFunc(d.beyond, row, func(c censoring, row int) int { return c.row - row })
+}
+
+// censored reports whether a row stands in for such a value.
+func (d *data) censored(row int) bool {
+	_, found := d.amongCensored(row)
+	return found
+}
+
+// swept returns d with better stand-ins, given how each row misses its prediction from the others.
+// The log marginal likelihood of the true values is about that of d's own stand-ins plus gain.
+func (d *data) swept(miss, variance []float64) (_ *data, gain float64) {
+	const keep = 0.3 // of the last stand-in, since all move at once
+	better := *d
+	better.y, better.residual, better.variance = slices.Clone(d.y), slices.Clone(d.residual), slices.Clone(d.variance)
+	for _, c := range d.beyond {
+		i := c.row
+		others := distuv.Normal{Mu: d.y[i] - miss[i], Sigma: math.Sqrt(max(variance[i]-d.variance[i], 1e-6*variance[i]))}
+		gain += logBelow(c.depth(others)) - distuv.Normal{Sigma: math.Sqrt(variance[i])}.LogProb(miss[i])
+
+		value, extra := c.standIn(others)
+		old, now := keep/d.variance[i], (1-keep)/extra
+		change := (value - d.y[i]) * now / (old + now)
+		better.y[i], better.residual[i], better.variance[i] = d.y[i]+change, d.residual[i]+change, 1/(old+now)
+	}
+	return &better, gain
+}
+
+// sweep is [data.swept] for p's own data.
+func (p *gaussian) sweep(ctx context.Context) (better *data, gain float64, err error) {
+	if p.data.beyond == nil {
+		return p.data, 0, nil
+	}
+	miss, variance, err := p.leaveOneOut(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	better, gain = p.data.swept(miss, variance)
+	return better, gain, nil
+}
+
+// censor returns p with its stand-ins improved by a few sweeps.
+func (p *gaussian) censor(ctx context.Context) (*gaussian, error) {
+	const sweeps = 3
+	for range sweeps {
+		d, _, err := p.sweep(ctx)
+		if err != nil || d == p.data {
+			return p, err
 		}
-		if p, err = p.on(ctx, &d); err != nil {
-			return nil, 0, err
+		if p, err = p.on(ctx, d); err != nil {
+			return nil, err
 		}
 	}
-	return p, gain, nil
+	return p, nil
 }
 
 // on returns p conditioned on other data in place of its own.

@@ -45,7 +45,10 @@ func (d *data) append(e *data) *data {
 	}
 	all := &data{
 		d.points.Append(e.points), slices.Concat(d.y, e.y), slices.Concat(d.residual, e.residual),
-		slices.Concat(d.level, e.level), slices.Concat(d.variance, e.variance), slices.Concat(d.batches, e.batches), d.beyond,
+		slices.Concat(d.level, e.level), slices.Concat(d.variance, e.variance), slices.Concat(d.batches, e.batches), slices.Concat(d.beyond, e.beyond),
+	}
+	for i := range e.beyond {
+		all.beyond[len(d.beyond)+i].row += d.len()
 	}
 	for i := range e.batches {
 		all.batches[len(d.batches)+i].from += d.len()
@@ -64,10 +67,16 @@ func (d *data) first(batches int) *data {
 
 // take returns some rows, with their noise made independent.
 func (d *data) take(rows []int) *data {
-	return &data{
+	some := &data{
 		points: d.points.Take(rows), y: condition.Take(d.y, rows), residual: condition.Take(d.residual, rows),
 		level: condition.Take(d.level, rows), variance: condition.Take(d.variance, rows),
 	}
+	for i, row := range rows {
+		if at, found := d.amongCensored(row); found {
+			some.beyond = append(some.beyond, censoring{i, d.beyond[at].limit, d.beyond[at].side})
+		}
+	}
+	return some
 }
 
 // scatter returns count of n rows drawn at random, or all of them shuffled.

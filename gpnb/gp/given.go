@@ -87,7 +87,7 @@ func (p *gaussian) add(o Observations) error {
 	}
 	level := p.model.levelFor(o.noise.level, c, o.slope)
 	p.data = p.data.append(&data{
-		points, o.y, residual, slices.Repeat([]int{level}, len(o.y)), o.noise.variances(len(o.y)), []batch{{0, o.x, o.noise.cov}}, nil,
+		points, o.y, residual, slices.Repeat([]int{level}, len(o.y)), o.noise.variances(len(o.y)), []batch{{0, o.x, o.noise.cov}}, o.beyond,
 	})
 	p.post, p.held = nil, new(heldOut)
 	return nil

@@ -2,7 +2,6 @@ package gp
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -33,15 +32,14 @@ func (l link) at(y float64) float64 { return l.sign() * l.warp.At(l.sign()*y) }
 // slope returns the derivative of at.
 func (l link) slope(y float64) float64 { return l.warp.Slope(l.sign() * y) }
 
-// onLimits returns the values that lie on a limit.
-func (l link) onLimits(values []float64) []float64 {
-	return slices.DeleteFunc(slices.Clone(values), func(y float64) bool { return y != l.lower && y != l.upper })
-}
+func (l link) isLimit(y float64) bool { return y == l.lower || y == l.upper }
 
 // unearned returns the log density that the warp would give the values on a limit, which have none.
 func (l link) unearned(values []float64) (sum float64) {
-	for _, y := range l.onLimits(values) {
-		sum += math.Log(l.slope(y))
+	for _, y := range values {
+		if l.isLimit(y) {
+			sum += math.Log(l.slope(y))
+		}
 	}
 	return sum
 }

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/gpnb/gpnotes/gpnb/gp/internal/statespace"
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
@@ -26,9 +24,6 @@ const (
 func (p *gaussian) settleWay() {
 	if p.way == byAnyExact && p.chosen() == byCholesky && p.data.len() > tableRows && needNoise("", p.model, p.data) == nil {
 		p.way = byNeighbours
-	}
-	if p.way == byNeighbours { // weighing values on a limit would predict every row, many times over
-		p.data.beyond = nil
 	}
 }
 
@@ -99,8 +94,7 @@ func (st *study) series(d design) (*trial, error) {
 			offer(d)
 		}
 	}
-	// A series takes values on a limit as ordinary ones. If they are common, a scale would be chosen to suit that error.
-	if err == nil && !st.inUnits() && !st.varying && 20*len(d.links[0].onLimits(rows.y)) < len(rows.y) {
+	if err == nil && !st.inUnits() && !st.varying {
 		if l, ok := st.likelierLink(best, some); ok {
 			d = best.design
 			d.links = []link{l}
@@ -114,8 +108,7 @@ func (st *study) series(d design) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	best.model, best.search = m.model, m.search
-	best.gaussian, err = best.on(st.task.Context(), best.data)
+	best.gaussian, err = best.settledUnder(st.task.Context(), m.model, m.search)
 	return best, err
 }
 
@@ -126,28 +119,25 @@ func (st *study) trySeries(d design, some []int) (*trial, seriesDraft, error) {
 		return nil, seriesDraft{}, err
 	}
 	m, err := p.draftSeries(st.task, some, d.frame.axes[0].Kind == table.Date, st.settings)
-	p.model, p.search, p.way, p.data.beyond = m.model, m.search, byStates, nil
-	return &trial{d, p, m.height - d.links[0].unearned(condition.Take(d.samples[0].y, some))}, m, err
+	p.model, p.way = m.model, byStates
+	return &trial{d, p, m.height + m.gain - d.links[0].unearned(condition.Take(d.samples[0].y, some))}, m, err
 }
 
 // likelierLink returns the scale of the target on which some rows are likeliest under t's
 // parameters as they stand, and whether that is clearly better than t's own. Each scale
 // leaves their density as it is, and the sizes of their changes roughly so.
 func (st *study) likelierLink(t *trial, some []int) (best link, better bool) {
-	d, y := t.data.take(some), condition.Take(t.samples[0].y, some)
-	s, height := newSeries(d), t.height+clearly
+	d, height := t.design, t.height+clearly
+	d.samples = []sample{t.samples[0].take(some)}
+	y := d.samples[0].y
 	for _, l := range st.ladder(t.links[0], t.samples[0].y, y) {
-		for i, v := range y {
-			d.residual[i] = l.at(v)
-		}
-		mean := stat.Mean(d.residual, nil)
-		for i := range y {
-			d.residual[i] -= mean
-		}
-		if s.solve(st.task.Context(), t.model, d) != nil {
+		d.links = []link{l}
+		p, _, err := st.observed(d)
+		if err != nil {
 			continue
 		}
-		if own := s.logLikelihood() - l.unearned(y); own > height {
+		_, own, err := p.data.settled(st.task.Context(), newSeries(p.data), t.model)
+		if own -= l.unearned(y); err == nil && own > height {
 			best, better, height = l, true, own
 		}
 	}

@@ -55,9 +55,16 @@ func (s searcher) optimizeLong(set *settings) (*gaussian, error) {
 	if len(climbs[0].path) == 0 {
 		return nil, errNoStart
 	}
-	q, err := s.under(s.task.Context(), s.modelAt(climbs[0].end))
-	q.search = &record{s.space, climbs}
-	return q, err
+	gain, err := o.data.byTurns(s.task.Context(), o.inference, s.modelAt(climbs[0].end), func(d *data) (*model, error) {
+		o.data = d
+		err := s.resume(&climbs[0], o, tolerance)
+		return s.modelAt(climbs[0].end), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	climbs[0].height += gain
+	return s.settledUnder(s.task.Context(), s.modelAt(climbs[0].end), &record{s.space, climbs})
 }
 
 // longObjective returns the likelihood of a few rows or of many. Patches are chosen

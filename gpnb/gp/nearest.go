@@ -21,7 +21,9 @@ type nearest struct {
 }
 
 // closeness lists ever closer approximations, each about five times as costly as the last.
-var closeness = [...]struct{ inducing, neighbours int }{{256, 32}, {512, 64}, {1024, 128}}
+var closeness = [...]approximation{{256, 32}, {512, 64}, {1024, 128}}
+
+type approximation struct{ inducing, neighbours int }
 
 // treeOf indexes the rows by their distance in the kernel's length scales.
 func treeOf(m *model, d *data) *neighbours.Tree {
@@ -37,20 +39,9 @@ func treeOf(m *model, d *data) *neighbours.Tree {
 func (a *nearest) solve(ctx context.Context, m *model, d *data) error {
 	const probes, little = 128, 0.02
 	n, before := d.len(), math.Inf(1)
-	problem := neighbours.Problem{K: m.covariance(), Points: d.points, Y: d.residual, Noise: d.noise(make([]float64, n), m), Tree: treeOf(m, d)}
-	shuffled := scatter(n, n, 0)
+	tree, shuffled := treeOf(m, d), scatter(n, n, 0)
 	for _, c := range closeness {
-		z, err := leastKnown(ctx, problem.K, d.points.Take(shuffled[:min(n, 3*c.inducing)]), c.inducing)
-		if err != nil {
-			return err
-		}
-		problem.Inducing, problem.Count = z, min(c.neighbours, n)
-		for _, problem.Jitter = range [...]float64{1e-12, 1e-10, 1e-8} {
-			if a.Posterior, err = neighbours.Condition(ctx, problem); !isPivot(err) {
-				break
-			}
-		}
-		if err != nil {
+		if err := a.approximate(ctx, m, d, tree, shuffled, c); err != nil {
 			return err
 		}
 		if a.settled = n <= c.neighbours; a.settled {
@@ -70,6 +61,40 @@ func (a *nearest) solve(ctx context.Context, m *model, d *data) error {
 		before = logVariance
 	}
 	return nil
+}
+
+// approximate conditions on d as closely as c says, with inducing points from among the first of the shuffled rows.
+func (a *nearest) approximate(ctx context.Context, m *model, d *data, tree *neighbours.Tree, shuffled []int, c approximation) (err error) {
+	n := d.len()
+	problem := neighbours.Problem{K: m.covariance(), Points: d.points, Y: d.residual, Noise: d.noise(make([]float64, n), m), Tree: tree, Count: min(c.neighbours, n)}
+	if problem.Inducing, err = leastKnown(ctx, problem.K, d.points.Take(shuffled[:min(n, 3*c.inducing)]), c.inducing); err != nil {
+		return err
+	}
+	for _, problem.Jitter = range [...]float64{1e-12, 1e-10, 1e-8} {
+		if a.Posterior, err = neighbours.Condition(ctx, problem); !isPivot(err) {
+			break
+		}
+	}
+	return err
+}
+
+// blocks stands in for [nearest] while values on a limit are weighed, under one model. It
+// is the coarsest approximation, with the other rows of a row's block for its neighbours.
+type blocks struct {
+	nearest
+	tree     *neighbours.Tree
+	shuffled []int
+}
+
+func (b *blocks) solve(ctx context.Context, m *model, d *data) error {
+	if b.tree == nil {
+		b.tree, b.shuffled = treeOf(m, d), scatter(d.len(), d.len(), 0)
+	}
+	return b.approximate(ctx, m, d, b.tree, b.shuffled, closeness[0])
+}
+
+func (b *blocks) leaveOneOut(ctx context.Context, _ *model, _ *data, miss, variance []float64) error {
+	return b.LeaveOutInBlocks(ctx, miss, variance)
 }
 
 // coarse returns p with the fewest neighbours, if it has any, for questions that need only the shape of its mean.

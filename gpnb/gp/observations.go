@@ -24,6 +24,7 @@ type Observations struct {
 	planned       bool
 	output, slope string
 	noise         statedNoise
+	beyond        []censoring
 }
 
 // statedNoise has at most one of its first fields set.

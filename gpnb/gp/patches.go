@@ -60,7 +60,11 @@ func newPatches(m *model, d *data, sizes patchSizes, seed uint64) (*patches, []i
 	return p, all
 }
 
-func (p *patches) solve(ctx context.Context, m *model, _ *data) error {
+func (p *patches) solve(ctx context.Context, m *model, d *data) error {
+	for _, part := range p.parts { // d's stand-ins may have changed
+		copy(part.data.residual, d.residual[part.first:])
+		copy(part.data.variance, d.variance[part.first:])
+	}
 	return parallel.Try(ctx, len(p.parts), parallel.Heavy, func(i int) error { return p.parts[i].solve(ctx, m, p.parts[i].data) })
 }
 
@@ -69,6 +73,13 @@ func (p *patches) logLikelihood() (sum float64) {
 		sum += part.logLikelihood()
 	}
 	return sum
+}
+
+func (p *patches) leaveOneOut(ctx context.Context, m *model, _ *data, miss, variance []float64) error {
+	return parallel.Try(ctx, len(p.parts), parallel.Heavy, func(i int) error {
+		part := p.parts[i]
+		return part.leaveOneOut(ctx, m, part.data, miss[part.first:][:part.data.len()], variance[part.first:][:part.data.len()])
+	})
 }
 
 func (p *patches) differentiate(ctx context.Context, m *model, _ *data, s sensitivity, spend bool) error {

@@ -32,6 +32,7 @@ type seriesDraft struct {
 	seriesModel
 	fit   seriesFit
 	fresh []seriesTerm // those that are no cycles, as they started
+	gain  float64      // of the stand-ins for values on a limit
 }
 
 // draftSeries fits p's data, whose one input is taken as time. All the
@@ -68,7 +69,15 @@ func (p *gaussian) draftSeries(task *progress.Task, excerpts []int, dated bool, 
 			best = smoother
 		}
 	}
-	return seriesDraft{best, f, start.terms[:len(start.terms)-len(found)]}, err
+	if err != nil {
+		return seriesDraft{}, err
+	}
+	gain, err := f.data.byTurns(task.Context(), newSeries(f.data), best.model, func(d *data) (_ *model, err error) {
+		f.data = d
+		best, err = f.climb(best)
+		return best.model, err
+	})
+	return seriesDraft{best, f, start.terms[:len(start.terms)-len(found)], gain}, err
 }
 
 // polished returns the model without what it does not need.

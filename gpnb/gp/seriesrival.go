@@ -1,9 +1,10 @@
 package gp
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"math"
-	"slices"
 )
 
 // fewestInSeries are four years of months. Fewer rows can hardly show that they are a series.
@@ -22,18 +23,20 @@ func (st *study) orSeries(t *trial, d design) (*trial, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	// A series takes values on a limit as ordinary ones, which only a cycle repays.
-	if other.merit() > t.merit()+clearly && (t.data.beyond == nil || slices.Contains(other.model.kernel.Terms(), "cycle1")) {
-		return other, nil
+	plain, err := t.merit(st.task.Context())
+	rival, failed := other.merit(st.task.Context())
+	if rival > plain+clearly {
+		t = other
 	}
-	return t, nil
+	return t, cmp.Or(err, failed)
 }
 
 // merit returns the log density of a trial's values in their own units, less what its parameters would gain by chance.
-func (t *trial) merit() float64 {
-	merit := t.post.logLikelihood() - forEachParameter*float64(len(t.search.free)) - t.links[0].unearned(t.samples[0].y)
+func (t *trial) merit(ctx context.Context) (float64, error) {
+	_, gain, err := t.sweep(ctx)
+	merit := t.post.logLikelihood() + gain - forEachParameter*float64(len(t.search.free)) - t.links[0].unearned(t.samples[0].y)
 	for _, y := range t.samples[0].y {
 		merit += math.Log(t.links[0].slope(y))
 	}
-	return merit
+	return merit, err
 }

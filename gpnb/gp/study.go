@@ -98,7 +98,7 @@ func newStudy(d *table.Table, targets []string, s *settings) (*study, error) {
 			}
 		}
 		if !s.plain && !s.keepAll && s.noiseColumn == "" {
-			rows = rows.withoutCopies()
+			rows = rows.withoutCopies(st.plainLink(rows))
 		}
 		st.samples = append(st.samples, rows)
 	}

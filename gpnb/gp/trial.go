@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/internal/schema"
@@ -40,35 +40,33 @@ type effort struct {
 func (st *study) observed(d design) (_ *gaussian, inputs []framed, err error) {
 	var names []string
 	var obs []Observations
-	var beyond []censoring
+	var centres []float64
 	held := 0
 	for o, rows := range d.samples {
 		x, err := d.frame.read(rows.x, held)
 		if err != nil {
 			return nil, nil, err
 		}
-		l, z := d.links[o], make([]float64, len(rows.y))
-		var onLimit []censoring
+		z := make([]float64, len(rows.y))
 		for i, y := range rows.y {
-			if z[i] = l.at(y); y == l.lower {
-				onLimit = append(onLimit, censoring{held + i, z[i], 1})
-			} else if y == l.upper {
-				onLimit = append(onLimit, censoring{held + i, z[i], -1})
-			}
+			z[i] = d.links[o].at(y)
 		}
+		onLimits := d.links[o].onLimits(rows.y)
+		if !worthCensoring(len(onLimits), len(z)) || rows.sds != nil || st.varying || rows.isLevel() {
+			onLimits = nil
+		}
+		normal := beneath(z, onLimits)
 		each := Observe(x.x, z).Of(rows.name)
 		if each.noise.sds = rows.sds; rows.sds == nil {
-			each = each.NoiseSD(cmp.Or(spreadOf(z).sd, 1))
+			each = each.NoiseSD(cmp.Or(normal.Sigma, 1))
 			each.noise.level.Stated = false
 		}
-		if len(onLimit) > 1 && rows.sds == nil && !st.varying { // one alone may be where a curve just touches
-			beyond = append(beyond, onLimit...)
-		}
-		names, obs, inputs, held = append(names, rows.name), append(obs, each), append(inputs, x), held+len(z)
+		each = each.censored(onLimits, func(int) distuv.Normal { return normal })
+		names, obs, inputs, centres, held = append(names, rows.name), append(obs, each), append(inputs, x), append(centres, normal.Mu), held+len(z)
 	}
 	p := newGaussian(d.kernel.Nominal(d.frame.labels()...), names...)
-	for o, each := range obs {
-		p.means[o].constant = stat.Mean(each.y, nil)
+	for o, centre := range centres {
+		p.means[o].constant = centre
 	}
 	p = p.configured(st.settings)
 	if p.inducing.at != nil {
@@ -82,7 +80,6 @@ func (st *study) observed(d design) (_ *gaussian, inputs []framed, err error) {
 	}
 	centre, _, _ := p.data.measure()
 	p.model.kernel.Centre(centre)
-	p.data.beyond = beyond
 	p.settleWay()
 	return p, inputs, nil
 }
@@ -105,7 +102,10 @@ func (st *study) try(d design, e effort) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, gain, err := p.censor(ctx, 0)
+	var gain float64
+	if !p.isLong() { // whose search has counted it
+		_, gain, err = p.sweep(ctx)
+	}
 	t, first := &trial{d, p, p.search.climbs[0].height + gain}, 0
 	for o, rows := range d.samples { // a link keeps the density of all the values, but these have none
 		for i, y := range rows.y {
@@ -121,12 +121,11 @@ func (st *study) try(d design, e effort) (*trial, error) {
 // weighingDoubts returns p with what gaps and limits leave in doubt, or p itself if there are
 // none. That depends on the function, so it is weighed once the parameters are known.
 func (p *gaussian) weighingDoubts(ctx context.Context, inputs []framed) (*gaussian, error) {
-	const sweeps = 3
 	q, err := p.doubting(ctx, inputs)
-	if err == nil {
-		q, _, err = q.censor(ctx, sweeps)
+	if err != nil || q.isLong() { // whose search weighs the limits
+		return q, err
 	}
-	return q, err
+	return q.censor(ctx)
 }
 
 // level returns the model of a target that is the same in every row. Such values

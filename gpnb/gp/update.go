@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/gpnb/gpnotes/gpnb/internal/condition"
 	"github.com/gpnb/gpnotes/gpnb/internal/gram"
 	"github.com/gpnb/gpnotes/gpnb/progress"
@@ -159,15 +161,25 @@ func (b belief) translate(ctx context.Context, o Observations, l link) (Observat
 			return o, fmt.Errorf("%q is %g in row %d, but the fit took it never to pass 0: fit again with that row", o.output, y, i+1)
 		}
 	}
+	onLimits, g := l.onLimits(o.y), b.best.seen(view{output: b.best.mustFind(o.output), term: whole})
 	o.x, o.y, o.noise = x.x, z, o.noise.scaled(rates)
-	doubt, err := x.doubt(ctx, b.best.seen(view{output: b.best.mustFind(o.output), term: whole}))
+	doubt, err := x.doubt(ctx, g)
 	if doubt != nil {
 		o.noise.extra = make([]float64, len(z))
 		for k, row := range x.gaps.rows {
 			o.noise.extra[row] = doubt[k]
 		}
 	}
-	return o, err
+	if err != nil || onLimits == nil || g.data.beyond == nil || !o.noise.usual {
+		return o, err
+	}
+	at, err := g.predict(ctx, x.x) // the fit took such values to lie beyond the limit
+	if err != nil {
+		return o, err
+	}
+	return o.censored(onLimits, func(row int) distuv.Normal {
+		return distuv.Normal{Mu: at.mean[row], Sigma: math.Hypot(at.sd[row], at.noise[0])}
+	}), nil
 }
 
 // learn is given for observations, which it may change, of which some may have the usual noise.

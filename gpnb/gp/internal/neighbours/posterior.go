@@ -115,18 +115,55 @@ func Condition(ctx context.Context, problem Problem) (*Posterior, error) {
 func (p *Posterior) addBlock(ctx context.Context, sum linalg.Matrix, rows []int) (logDet float64, err error) {
 	var scratch linalg.Scratch
 	defer scratch.Release()
+	both, rest, err := p.whiten(ctx, &scratch, rows)
+	if err != nil {
+		return 0, err
+	}
+	linalg.AddSymTN(sum, 1, both)
+	return linalg.LogDet(rest), nil
+}
+
+// whiten returns the Cholesky factor of a block's R, and its features and values side by side, divided by that factor.
+func (p *Posterior) whiten(ctx context.Context, scratch *linalg.Scratch, rows []int) (both, rest linalg.Matrix, err error) {
 	size, points := p.Inducing.Len(), p.Points.Take(rows)
-	both, rest := scratch.Matrix(len(rows), size+1), scratch.Matrix(len(rows), len(rows))
+	both, rest = scratch.Matrix(len(rows), size+1), scratch.Matrix(len(rows), len(rows))
 	v := both.Columns(0, size)
 	if err := cmp.Or(p.features(ctx, v, p.K, points), p.factorRest(ctx, rest, rows, points, v)); err != nil {
-		return 0, err
+		return both, rest, err
 	}
 	for j, y := range condition.Take(p.Y, rows) {
 		both.Set(j, size, y)
 	}
 	linalg.SolveUT(rest, both)
-	linalg.AddSymTN(sum, 1, both)
-	return linalg.LogDet(rest), nil
+	return both, rest, nil
+}
+
+// LeaveOutInBlocks sets each row's value less its mean given the others, and the variance of that, with the rest
+// independent between blocks. By Woodbury's identity, the precision of y is R⁻¹ − R⁻¹V·Cov(w)·VᵀR⁻¹.
+func (p *Posterior) LeaveOutInBlocks(ctx context.Context, miss, variance []float64) error {
+	n, size := len(p.Y), p.Inducing.Len()
+	return parallel.Try(ctx, (n+blockRows-1)/blockRows, parallel.Heavy, func(block int) error {
+		var scratch linalg.Scratch
+		defer scratch.Release()
+		rows := p.Tree.rows[block*blockRows : min((block+1)*blockRows, n)]
+		both, rest, err := p.whiten(ctx, &scratch, rows)
+		if err != nil {
+			return err
+		}
+		linalg.SolveU(rest, both)
+		v, weights := both.Columns(0, size), both.Col(scratch.Vector(len(rows)), size)
+		linalg.AddMulVec(weights, -1, v, p.w)
+		spreads, shared, own := scratch.Matrix(size, len(rows)), scratch.Vector(len(rows)), scratch.Vector(len(rows))
+		spreads.CopyT(v)
+		linalg.SolveUT(p.factor, spreads)
+		linalg.ColumnSquares(shared, spreads)
+		err = linalg.InverseDiagonal(ctx, own, rest)
+		for j, row := range rows {
+			variance[row] = 1 / max(own[j]-shared[j], 1e-12*own[j])
+			miss[row] = weights[j] * variance[row]
+		}
+		return err
+	})
 }
 
 // features sets each row of v to the v(x) of a point. k may be a term of the kernel.
