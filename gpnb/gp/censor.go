@@ -49,8 +49,8 @@ func (l link) onLimits(values []float64) (found []censoring) {
 	return found
 }
 
-// worthCensoring reports whether so many of n values on a limit are. One alone may be where
-// a curve just touches it, and a hundredth of thousands changes no prediction.
+// worthCensoring reports whether to give stand-ins to count values on a limit among n. One alone
+// may be where a curve just touches it, and under a hundredth of thousands change no prediction.
 func worthCensoring(count, n int) bool { return count > 1 && (n <= seriesRows || 100*count >= n) }
 
 // beneath returns the one normal under which some values are likeliest, given those of them that lie on a limit. It is found by EM.

@@ -2,6 +2,7 @@ package gp_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -71,6 +72,19 @@ func TestASlipAmongRareResultsIsStillWild(t *testing.T) {
 	y[17] = 9999
 	if wild := must(gp.Fit(d.With("y", y...), "y")).Wild(); len(wild) != 1 || wild[0] != 17 {
 		t.Errorf("the wild rows are %v", wild)
+	}
+}
+
+func TestCodesForMissingAmongRareResultsAreWild(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	d := mostlyZeros(7, 4000, "a").Drop("expected")
+	y, coded := d.Col("y"), []int(nil)
+	for row := 5; row < len(y); row += 25 {
+		y[row], coded = -999, append(coded, row)
+	}
+	if wild := must(gp.Fit(d.With("y", y...), "y")).Wild(); !slices.Equal(wild, coded) {
+		t.Errorf("%d rows are wild, and %d were coded", len(wild), len(coded))
 	}
 }
 

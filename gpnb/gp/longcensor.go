@@ -9,7 +9,7 @@ import (
 // by turns on some of the rows. Then the stand-ins of all the rows are, once.
 
 // settled returns d with stand-ins that suit m, and the log marginal likelihood of its
-// true values. It leaves in solved for them.
+// true values. The inference is left solved for them.
 func (d *data) settled(ctx context.Context, in inference, m *model) (_ *data, height float64, err error) {
 	const mostSweeps, little = 12, 1e-3 // a gain for each value on a limit
 	miss, variance := make([]float64, d.len()), make([]float64, d.len())
@@ -51,7 +51,7 @@ func (d *data) byTurns(ctx context.Context, in inference, m *model, climb func(*
 	return gain, err
 }
 
-// settledUnder is [gaussian.under] for a long process, with stand-ins that suit the model that r found.
+// settledUnder is [gaussian.under] for a long process, with stand-ins that suit m. r is how m was found.
 func (p *gaussian) settledUnder(ctx context.Context, m *model, r *record) (_ *gaussian, err error) {
 	q := *p
 	if p.data.beyond != nil {

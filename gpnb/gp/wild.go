@@ -97,8 +97,8 @@ func (st *study) tame(t *trial) (*trial, error) {
 	return rest, nil
 }
 
-// robust returns the median of some values, and an sd that a tenth of them cannot inflate. Those that
-// tie with the median count once, or beside many dry days every shower would be far out.
+// robust returns the median of some values, and an sd that a tenth of them cannot inflate. If most are
+// equal, each different one counts once, or beside many dry days every shower would be far out.
 func robust(values []float64) (median, sd float64) {
 	sorted := slices.Sorted(slices.Values(values))
 	median = sorted[len(sorted)/2]
@@ -106,8 +106,8 @@ func robust(values []float64) (median, sd float64) {
 		sorted[i] = math.Abs(v - median)
 	}
 	slices.Sort(sorted)
-	for len(sorted) > 1 && sorted[1] == 0 {
-		sorted = sorted[1:]
+	if sorted[len(sorted)/2] == 0 {
+		sorted = slices.Compact(sorted)
 	}
 	return median, sorted[len(sorted)*4/5] / 1.2816 // as a normal's
 }
