@@ -21,6 +21,15 @@ def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
+@pytest.fixture(scope="module", autouse=True)
+def wine_stays_up():
+    """Wine's server ends with its last program, and drops one that starts just then. So a shell waits throughout."""
+    with subprocess.Popen([WINE, "cmd"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as shell:
+        assert shell.stdout.readline(), "Wine did not start"
+        yield
+        shell.communicate(b"exit\r\n")
+
+
 @pytest.fixture(scope="module")
 def exe(tmp_path_factory):
     """The path of gpnb.exe. GPNB_EXE names one already built."""
