@@ -79,16 +79,16 @@ func beneath(values []float64, onLimits []censoring) distuv.Normal {
 	return n
 }
 
-// censored returns o with stand-ins for some of its values, given what the other data say of each.
-func (o Observations) censored(onLimits []censoring, expected func(row int) distuv.Normal) Observations {
+// censored returns o with stand-ins for some of its values, given what the other data say of the kth of those.
+func (o Observations) censored(onLimits []censoring, expected func(k int) distuv.Normal) Observations {
 	if onLimits == nil {
 		return o
 	}
 	extra := make([]float64, len(o.y))
 	copy(extra, o.noise.extra)
 	o.y, o.noise.extra, o.beyond = slices.Clone(o.y), extra, onLimits
-	for _, c := range onLimits {
-		o.y[c.row], extra[c.row] = c.standIn(expected(c.row))
+	for k, c := range onLimits {
+		o.y[c.row], extra[c.row] = c.standIn(expected(k))
 	}
 	return o
 }
@@ -103,6 +103,11 @@ func (d *data) censored(row int) bool {
 	return found
 }
 
+// lessStandIn returns the variance of a censored row's miss without its extra noise, which only stands for how far beyond the limit it may lie.
+func (d *data) lessStandIn(row int, variance float64) float64 {
+	return max(variance-d.variance[row], 1e-6*variance)
+}
+
 // swept returns d with better stand-ins, given how each row misses its prediction from the others.
 // The log marginal likelihood of the true values is about that of d's own stand-ins plus gain.
 func (d *data) swept(miss, variance []float64) (_ *data, gain float64) {
@@ -111,7 +116,7 @@ func (d *data) swept(miss, variance []float64) (_ *data, gain float64) {
 	better.y, better.residual, better.variance = slices.Clone(d.y), slices.Clone(d.residual), slices.Clone(d.variance)
 	for _, c := range d.beyond {
 		i := c.row
-		others := distuv.Normal{Mu: d.y[i] - miss[i], Sigma: math.Sqrt(max(variance[i]-d.variance[i], 1e-6*variance[i]))}
+		others := distuv.Normal{Mu: d.y[i] - miss[i], Sigma: math.Sqrt(d.lessStandIn(i, variance[i]))}
 		gain += logBelow(c.depth(others)) - distuv.Normal{Sigma: math.Sqrt(variance[i])}.LogProb(miss[i])
 
 		value, extra := c.standIn(others)

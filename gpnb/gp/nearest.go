@@ -64,12 +64,18 @@ func (a *nearest) solve(ctx context.Context, m *model, d *data) error {
 }
 
 // approximate conditions on d as closely as c says, with inducing points from among the first of the shuffled rows.
-func (a *nearest) approximate(ctx context.Context, m *model, d *data, tree *neighbours.Tree, shuffled []int, c approximation) (err error) {
-	n := d.len()
-	problem := neighbours.Problem{K: m.covariance(), Points: d.points, Y: d.residual, Noise: d.noise(make([]float64, n), m), Tree: tree, Count: min(c.neighbours, n)}
-	if problem.Inducing, err = leastKnown(ctx, problem.K, d.points.Take(shuffled[:min(n, 3*c.inducing)]), c.inducing); err != nil {
+func (a *nearest) approximate(ctx context.Context, m *model, d *data, tree *neighbours.Tree, shuffled []int, c approximation) error {
+	n, k := d.len(), m.covariance()
+	z, err := leastKnown(ctx, k, d.points.Take(shuffled[:min(n, 3*c.inducing)]), c.inducing)
+	if err != nil {
 		return err
 	}
+	return a.condition(ctx, m, d, neighbours.Problem{K: k, Points: d.points, Tree: tree, Inducing: z, Count: min(c.neighbours, n)})
+}
+
+// condition solves a problem for d's values and noise, with the least jitter that will do.
+func (a *nearest) condition(ctx context.Context, m *model, d *data, problem neighbours.Problem) (err error) {
+	problem.Y, problem.Noise = d.residual, d.noise(make([]float64, d.len()), m)
 	for _, problem.Jitter = range [...]float64{1e-12, 1e-10, 1e-8} {
 		if a.Posterior, err = neighbours.Condition(ctx, problem); !isPivot(err) {
 			break
@@ -80,17 +86,13 @@ func (a *nearest) approximate(ctx context.Context, m *model, d *data, tree *neig
 
 // blocks stands in for [nearest] while values on a limit are weighed, under one model. It
 // is the coarsest approximation, with the other rows of a row's block for its neighbours.
-type blocks struct {
-	nearest
-	tree     *neighbours.Tree
-	shuffled []int
-}
+type blocks struct{ nearest }
 
 func (b *blocks) solve(ctx context.Context, m *model, d *data) error {
-	if b.tree == nil {
-		b.tree, b.shuffled = treeOf(m, d), scatter(d.len(), d.len(), 0)
+	if b.Posterior != nil { // only the stand-ins have changed
+		return b.condition(ctx, m, d, b.Problem)
 	}
-	return b.approximate(ctx, m, d, b.tree, b.shuffled, closeness[0])
+	return b.approximate(ctx, m, d, treeOf(m, d), scatter(d.len(), d.len(), 0), closeness[0])
 }
 
 func (b *blocks) leaveOneOut(ctx context.Context, _ *model, _ *data, miss, variance []float64) error {

@@ -158,8 +158,8 @@ func (o outlook) heldOut(ctx context.Context, c gram.Channel, at []int) ([]outco
 		if len(o.draws) > 1 {
 			miss, square = pooledMiss(misses, variances, i, weights)
 		}
-		if d.censored(i) { // that variance stands for how far beyond the limit the value may lie
-			square = max(square-d.variance[i], 1e-6*square)
+		if d.censored(i) {
+			square = d.lessStandIn(i, square)
 		}
 		outcomes = append(outcomes, outcome{o.link, d.y[i] - miss, o.widen * math.Sqrt(square)})
 	}

@@ -173,12 +173,16 @@ func (b belief) translate(ctx context.Context, o Observations, l link) (Observat
 	if err != nil || onLimits == nil || g.data.beyond == nil || !o.noise.usual {
 		return o, err
 	}
-	at, err := g.predict(ctx, x.x) // the fit took such values to lie beyond the limit
+	rows := make([]int, len(onLimits)) // the fit took such values to lie beyond the limit
+	for k, c := range onLimits {
+		rows[k] = c.row
+	}
+	at, err := g.predict(ctx, x.x.Rows(rows...))
 	if err != nil {
 		return o, err
 	}
-	return o.censored(onLimits, func(row int) distuv.Normal {
-		return distuv.Normal{Mu: at.mean[row], Sigma: math.Hypot(at.sd[row], at.noise[0])}
+	return o.censored(onLimits, func(k int) distuv.Normal {
+		return distuv.Normal{Mu: at.mean[k], Sigma: math.Hypot(at.sd[k], at.noise[0])}
 	}), nil
 }
 

@@ -123,7 +123,7 @@ func (p *Posterior) addBlock(ctx context.Context, sum linalg.Matrix, rows []int)
 	return linalg.LogDet(rest), nil
 }
 
-// whiten returns the Cholesky factor of a block's R, and its features and values side by side, divided by that factor.
+// whiten returns a block's features and values side by side, divided by the Cholesky factor of its R, and that factor.
 func (p *Posterior) whiten(ctx context.Context, scratch *linalg.Scratch, rows []int) (both, rest linalg.Matrix, err error) {
 	size, points := p.Inducing.Len(), p.Points.Take(rows)
 	both, rest = scratch.Matrix(len(rows), size+1), scratch.Matrix(len(rows), len(rows))
