@@ -20,7 +20,7 @@ const mostFocused = 12
 type member struct {
 	parts    []part
 	team     int     // those made in the same way follow each other, one for each fold
-	madeFor  string  // the variable for which its tree was grown, if any
+	madeFor  string  // the variable for which it was made, if any
 	share    float64 // its weight in the density of all the variables
 	weights  Values  // its weight in predicting each variable from all the others
 	widening Values  // the factor for each variable's variance given the others

@@ -51,14 +51,14 @@ type Average struct {
 
 	*study
 	shared []*team
-	own    [][]*team // the trees of each column
+	own    [][]*team // those made for each column
 }
 
 // A team is mixtures made in the same way, one for each fold.
 type team struct {
-	column    int  // the one that its trees were grown for
+	column    int  // the one that it was made for, if its size is 0
 	spare     bool // whether it is kept even with no weight, for questions in which some columns are unknown
-	size      int  // the number of components asked for; 0 for trees
+	size      int  // the number of components asked for; 0 for trees and slices
 	members   [][]em.Component
 	refit     maker
 	forecasts map[int]*forecast // by column
@@ -83,7 +83,7 @@ func Fit(task *progress.Task, data Data, seed uint64) (*Average, error) {
 	specialised := s.specialised()
 	if err := parallel.Try(ctx, len(specialised), parallel.Heavy, func(i int) (err error) {
 		j := specialised[i]
-		a.own[j], err = s.treeTeams(j, needsRidge(a.shared, j), s.random(len(a.shared)+j))
+		a.own[j], err = s.ownTeams(j, needsRidge(a.shared, j), s.random(len(a.shared)+j))
 		return cmp.Or(err, task.Step())
 	}); err != nil {
 		return nil, err

@@ -24,6 +24,7 @@ type study struct {
 	order  []int // the row of the data for each
 	folds  []fold
 	hidden int
+	tied   []bool // for each column
 }
 
 // A fold is rows to fit and rows to hide, with draws in their gaps.
@@ -46,6 +47,9 @@ func newStudy(ctx context.Context, data Data, seed uint64) (*study, error) {
 	data.X = pick(data.X, order[:min(len(order), mostRows(data.X.Rows))])
 	count := min(foldCount, data.X.Cols)
 	s := &study{Data: data, seed: seed, order: order, hidden: min(data.X.Cols, count*mostHidden)}
+	for j := range s.Columns {
+		s.tied = append(s.tied, s.isTied(j))
+	}
 	completed, err := s.completions(ctx, count, rng)
 	for i, all := range completed {
 		s.folds = append(s.folds, newFold(all, i*s.hidden/count, (i+1)*s.hidden/count))
@@ -70,6 +74,11 @@ func (s *study) whole() fold { return newFold(s.folds[0].all, 0, 0) }
 
 // seen reports whether a row has its own value in a column, and not a draw.
 func (s *study) seen(column, row int) bool { return !math.IsNaN(s.X.At(s.Columns[column][0], row)) }
+
+// seenRows returns those of some rows that have their own value in a column.
+func (s *study) seenRows(column int, rows []int) []int {
+	return slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return !s.seen(column, row) })
+}
 
 // pick copies some points of x.
 func pick(x linalg.Matrix, points []int) linalg.Matrix {

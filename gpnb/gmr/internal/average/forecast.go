@@ -18,6 +18,7 @@ type forecast struct {
 	residual     []float64 // of the mean
 	seen         []float64 // 1 where the row has a value, and otherwise 0
 	label        bool
+	spread       *spread // only of a tied column
 }
 
 // forecast returns the members' forecasts of some columns.
@@ -27,6 +28,9 @@ func (s *study) forecast(members [][]em.Component, columns []int) (map[int]*fore
 	for _, j := range columns {
 		f := &forecast{height: linalg.NewMatrix(size, s.hidden), miss: linalg.NewMatrix(size, s.hidden),
 			residual: make([]float64, s.hidden), seen: make([]float64, s.hidden), label: len(s.Columns[j]) > 1}
+		if s.tied[j] {
+			f.spread = &spread{linalg.NewMatrix(size, s.hidden), linalg.NewMatrix(size, s.hidden), linalg.NewMatrix(size, s.hidden)}
+		}
 		for row := range f.seen {
 			if s.seen(j, row) {
 				f.seen[row] = 1
@@ -82,6 +86,11 @@ func (s *study) forecastFold(forecasts map[int]*forecast, components []em.Compon
 		}
 		linalg.Softmax(gates, logSum)
 		for k := range glances {
+			if kept := forecast.spread; kept != nil {
+				copy(kept.gate.Row(k)[f.lo:], gates.Row(k))
+				copy(kept.residual.Row(k)[f.lo:], residuals.Row(k))
+				copy(kept.sharpness.Row(k)[f.lo:], height.Row(k))
+			}
 			linalg.Product(height.Row(k), height.Row(k), gates.Row(k))
 			linalg.AddProduct(forecast.residual[f.lo:f.hi], residuals.Row(k), gates.Row(k))
 		}

@@ -27,6 +27,7 @@ func Reweigh(teams [][][]em.Component, x linalg.Matrix, column Column) (weights,
 	if 4*gappy > 3*x.Cols {
 		return nil, nil, nil
 	}
+	s.tied = []bool{s.isTied(0)}
 	count := len(teams[0])
 	for i := range count {
 		s.folds = append(s.folds, fold{all: all, lo: i * s.hidden / count, hi: (i + 1) * s.hidden / count})

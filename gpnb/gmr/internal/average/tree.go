@@ -36,9 +36,9 @@ func (s *study) specialised() (columns []int) {
 	return columns
 }
 
-// treeTeams returns the teams of column j: trees, and the same trees cut shorter. Several results
+// ownTeams returns the teams of column j: trees, the same trees cut shorter, and slices if it is tied. Several results
 // are usually the last numbers in a table and unknown together, so each of those also gets trees that do without the later ones.
-func (s *study) treeTeams(j int, ridged bool, rng *rand.Rand) (teams []*team, err error) {
+func (s *study) ownTeams(j int, ridged bool, rng *rand.Rand) (teams []*team, err error) {
 	const mostResults = 4
 	roots := s.forest(j, nil, rng)
 	if roots == nil {
@@ -59,6 +59,9 @@ func (s *study) treeTeams(j int, ridged bool, rng *rand.Rand) (teams []*team, er
 	if len(later) > 0 && len(later) < mostResults && len(later) < len(s.Columns)-1 {
 		add(s.forest(j, later, rng), s.leafRows(), true)
 	}
+	if s.tied[j] {
+		teams = append(teams, s.slicedTeam(j))
+	}
 	for _, t := range teams {
 		if t.forecasts, err = s.forecast(t.members, []int{j}); err != nil {
 			return nil, err
@@ -70,7 +73,7 @@ func (s *study) treeTeams(j int, ridged bool, rng *rand.Rand) (teams []*team, er
 // forest grows a tree for column j on each fold, with no cut in the barred columns. It returns nil if a fold has no value of j.
 func (s *study) forest(j int, barred []int, rng *rand.Rand) (roots []*node) {
 	for _, f := range s.folds {
-		rows := slices.DeleteFunc(slices.Clone(f.rows), func(row int) bool { return !s.seen(j, row) })
+		rows := s.seenRows(j, f.rows)
 		if len(rows) == 0 {
 			return nil
 		}

@@ -23,18 +23,22 @@ type verdict struct {
 // The first of the teams are the shared ones.
 func weigh(teams []*team, shared, column int) verdict {
 	v, first := verdict{teams: teams, linearError: math.Inf(1), sharedError: math.Inf(1)}, teams[0].forecasts[column]
-	densities := make([][]float64, len(teams))
+	forecasts, densities := make([]*forecast, len(teams)), make([][]float64, len(teams))
 	for i, t := range teams {
 		f := t.forecasts[column]
 		v.widening = append(v.widening, first.bestWidening(2, f.densities))
-		densities[i] = f.densities(v.widening[i])
+		forecasts[i], densities[i] = f, f.densities(v.widening[i])
 		if own := first.meanSquare(f.residual); t.size == 1 {
 			v.linearError, v.sharedError = min(v.linearError, own), min(v.sharedError, own)
 		} else if t.size > 1 {
 			v.sharedError = min(v.sharedError, own)
 		}
 	}
-	v.shares, v.weights = stack(densities[:shared], first.seen), prune(stack(densities, first.seen))
+	if v.shares = stack(densities[:shared], first.seen); first.spread != nil {
+		v.weights = prune(stackByDistance(forecasts))
+	} else {
+		v.weights = prune(stack(densities, first.seen))
+	}
 	residual := make([]float64, len(first.seen))
 	for i, t := range teams {
 		linalg.AddScaled(residual, v.weights[i], t.forecasts[column].residual)
@@ -54,9 +58,10 @@ func weigh(teams []*team, shared, column int) verdict {
 }
 
 // bestWidening returns the power of step, from −4 to 4, that makes the true values most likely, under a prior that prefers 1.
+// It is 1 for a label or a tied column, whose values have no density.
 func (f *forecast) bestWidening(step float64, densities func(widening float64) []float64) float64 {
 	best, top := 1.0, math.Inf(-1)
-	for power := -4.0; power <= 4 && !f.label; power++ {
+	for power := -4.0; power <= 4 && !f.label && f.spread == nil; power++ {
 		log := power * math.Log(step)
 		if score := f.score(densities(math.Exp(log))) - log*log; score > top {
 			best, top = math.Exp(log), score
