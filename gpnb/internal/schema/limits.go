@@ -32,10 +32,17 @@ func Limits(name string, values []float64) (lower, upper float64) {
 		lower = 0
 	}
 	for _, whole := range []float64{1, 100} {
-		top := v[n-1]
-		if crowded := 4*(whole-top) < top-v[n-1-max(2, n/10)]; top <= whole && (v[n-2] == whole || n >= enough && crowded) {
+		if v[n-1] <= whole && (v[n-2] == whole || n >= enough && crowds(v, whole)) {
 			return 0, whole
 		}
 	}
 	return lower, upper
+}
+
+// crowds reports whether the highest few of some sorted values are much nearer to a limit than to the upper quartile.
+// The very highest has no say: in a long tail it is far from the rest, and may be near any number by chance.
+func crowds(sorted []float64, limit float64) bool {
+	last := len(sorted) - 1
+	high, quartile := sorted[last-max(1, len(sorted)/40)], sorted[last-max(5, len(sorted)/4)]
+	return 2.5*(limit-high) < high-quartile
 }

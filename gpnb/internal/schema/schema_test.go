@@ -2,8 +2,11 @@ package schema
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/gpnb/gpnotes/gpnb/table"
 )
@@ -59,6 +62,33 @@ func TestLimitsNeedEvidence(t *testing.T) {
 	} {
 		if lower, upper := Limits(name, c.values); lower != c.lower || upper != c.upper {
 			t.Errorf("%s: limits %g and %g", name, lower, upper)
+		}
+	}
+}
+
+func TestALongTailIsNotTakenForALimit(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for name, c := range map[string]struct {
+		draw    func() float64
+		limited bool
+	}{
+		"rain":   {func() float64 { return max(0, rng.ExpFloat64()-1) }, false},
+		"sizes":  {func() float64 { return math.Exp(0.7 * rng.NormFloat64()) }, false},
+		"shares": {rng.Float64, true},
+	} {
+		const tables, rows = 100, 200
+		wrong, values := 0, make([]float64, rows)
+		for range tables {
+			for i := range values {
+				values[i] = c.draw()
+			}
+			floats.Scale(0.97/floats.Max(values), values)
+			if _, upper := Limits(name, values); (upper == 1) != c.limited {
+				wrong++
+			}
+		}
+		if wrong > 5 {
+			t.Errorf("%s: wrong about a limit of 1 in %d of %d tables", name, wrong, tables)
 		}
 	}
 }
