@@ -77,3 +77,21 @@ func TestSmallTablesOfFewValues(t *testing.T) {
 		between(t, fmt.Sprint("a count whose mean is 0.58, from ", rows), p.Mean("y")[0], 0, 3)
 	}
 }
+
+func TestTheCommonValueIsTheMode(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 1))
+	d := uniform(rng, 400, letters(3)...).Derive("y", func(r table.Row) float64 { return float64(rng.IntN(2)) * (1 + r.Num("a") + rng.ExpFloat64()) })
+	known := must(must(gmr.Fit(d)).Given(gmr.Values{"a": 0.5, "b": 0.5, "c": 0.5}))
+	near(t, "the mode", 0.05, known.Modes()[0].Point, 0)
+	between(t, "its probability, which is a half", known.Probability("y", -0.5, 0.5), 0.4, 0.6)
+}
+
+func TestSharesThatAreOftenZeroKeepTheirTotal(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 1))
+	sometimes := func(table.Row) float64 { return float64(rng.IntN(2)) * 40 * rng.Float64() }
+	d := uniform(rng, 40, "heat").Derive("a", sometimes).Derive("b", sometimes).
+		Derive("c", func(r table.Row) float64 { return 100 - r.Num("a") - r.Num("b") }).
+		Derive("y", func(r table.Row) float64 { return r.Num("a")*r.Num("heat") + rng.NormFloat64() })
+	p := must(must(gmr.Fit(d)).Predict(d.Select("heat", "y", "b", "c"), "a"))
+	near(t, "the share that is left", 0.05, p.Mean("a"), d.Col("a")...)
+}

@@ -26,7 +26,10 @@ func (s *study) slicedTeam(j int) *team {
 }
 
 func (s *study) sliced(f fold, j int) (components []em.Component) {
-	const ridge = 6 // in columns for each row; the trees are there for a strong dependence
+	const (
+		ridge    = 6    // in columns for each row; the trees are there for a strong dependence
+		thinnest = 0.02 // the sd of a slice of one value, which a plot or a search for modes must not step over
+	)
 	i, rows := s.Columns[j][0], s.seenRows(j, f.rows)
 	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(f.all.At(i, a), f.all.At(i, b)) })
 	x, n := pick(f.all, rows), float64(len(rows))
@@ -55,7 +58,7 @@ func (s *study) sliced(f fold, j int) (components []em.Component) {
 			c.Cov.Set(i, a, slope*together)
 		}
 		c.Mean[i] = value
-		c.Cov.Set(i, i, variance)
+		c.Cov.Set(i, i, variance+thinnest*thinnest)
 		floored(c.Cov)
 		components, lo = append(components, c), lo+len(own)
 	}
