@@ -18,6 +18,7 @@ type censoring struct {
 	row   int
 	limit float64
 	side  float64 // 1 for below it, −1 for above
+	doubt float64 // the variance that gaps in its inputs add, which is part of the stand-in's
 }
 
 // depth returns how many sds beyond the limit the mean of a normal lies.
@@ -33,7 +34,8 @@ func (c censoring) cut(n distuv.Normal) (shift, shrink float64) {
 // standIn returns the value, and the variance of its extra noise, that does the same to a normal.
 func (c censoring) standIn(n distuv.Normal) (value, variance float64) {
 	shift, shrink := c.cut(n)
-	return n.Mu + shift/shrink, n.Variance() * (1 - shrink) / shrink
+	mean := c.limit - c.side*c.depth(n)*n.Sigma // n's own, unless that is too far away for a depth
+	return mean + shift/shrink, n.Variance()*(1-shrink)/shrink + c.doubt
 }
 
 // onLimits returns those of some values that lie on a limit.
@@ -41,16 +43,16 @@ func (l link) onLimits(values []float64) (found []censoring) {
 	for i, y := range values {
 		switch y {
 		case l.lower:
-			found = append(found, censoring{i, l.at(y), 1})
+			found = append(found, censoring{row: i, limit: l.at(y), side: 1})
 		case l.upper:
-			found = append(found, censoring{i, l.at(y), -1})
+			found = append(found, censoring{row: i, limit: l.at(y), side: -1})
 		}
 	}
 	return found
 }
 
 // worthCensoring reports whether to give stand-ins to count values on a limit among n. One alone
-// may be where a curve just touches it, and under a hundredth of thousands change no prediction.
+// may be where a curve just touches it. Among thousands of rows, fewer than 1% change no prediction.
 func worthCensoring(count, n int) bool { return count > 1 && (n <= seriesRows || 100*count >= n) }
 
 // beneath returns the one normal under which some values are likeliest, given those of them that lie on a limit. It is found by EM.
@@ -86,9 +88,12 @@ func (o Observations) censored(onLimits []censoring, expected func(k int) distuv
 	}
 	extra := make([]float64, len(o.y))
 	copy(extra, o.noise.extra)
-	o.y, o.noise.extra, o.beyond = slices.Clone(o.y), extra, onLimits
+	o.y, o.noise.extra, o.beyond = slices.Clone(o.y), extra, slices.Clone(onLimits)
 	for k, c := range onLimits {
-		o.y[c.row], extra[c.row] = c.standIn(expected(k))
+		n := expected(k)
+		c.doubt, n.Sigma = extra[c.row], math.Sqrt(n.Variance()+extra[c.row])
+		o.beyond[k] = c
+		o.y[c.row], extra[c.row] = c.standIn(n)
 	}
 	return o
 }
@@ -105,7 +110,8 @@ func (d *data) censored(row int) bool {
 
 // lessStandIn returns the variance of a censored row's miss without its extra noise, which only stands for how far beyond the limit it may lie.
 func (d *data) lessStandIn(row int, variance float64) float64 {
-	return max(variance-d.variance[row], 1e-6*variance)
+	at, _ := d.amongCensored(row)
+	return max(variance-d.variance[row]+d.beyond[at].doubt, 1e-6*variance)
 }
 
 // swept returns d with better stand-ins, given how each row misses its prediction from the others.
@@ -153,6 +159,40 @@ func (p *gaussian) censor(ctx context.Context) (*gaussian, error) {
 		}
 	}
 	return p, nil
+}
+
+// uncensored returns d with the true values of one output on a limit, or d itself if it has no stand-ins for those.
+func (d *data) uncensored(output int, side float64) *data {
+	plain := *d
+	plain.y, plain.residual, plain.variance, plain.beyond = slices.Clone(d.y), slices.Clone(d.residual), slices.Clone(d.variance), nil
+	for _, c := range d.beyond {
+		if i := c.row; c.side == side && d.points.Channel(i).Output == output {
+			plain.y[i], plain.residual[i], plain.variance[i] = c.limit, d.residual[i]+c.limit-d.y[i], c.doubt
+		} else {
+			plain.beyond = append(plain.beyond, c)
+		}
+	}
+	if len(plain.beyond) == len(d.beyond) {
+		return d
+	}
+	return &plain
+}
+
+// resettled returns b with stand-ins that suit all its rows, the latest too.
+func (b belief) resettled(ctx context.Context) (_ belief, err error) {
+	best := b.best
+	switch {
+	case best.data.beyond == nil:
+		return b, nil
+	case best.isLong():
+		best, err = best.settledUnder(ctx, best.model, best.search)
+	default:
+		best, err = best.censor(ctx)
+	}
+	if err != nil {
+		return b, err
+	}
+	return b.led(best, func(draw *gaussian) (*gaussian, error) { return draw.on(ctx, best.data) })
 }
 
 // on returns p conditioned on other data in place of its own.

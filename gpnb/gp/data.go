@@ -73,7 +73,9 @@ func (d *data) take(rows []int) *data {
 	}
 	for i, row := range rows {
 		if at, found := d.amongCensored(row); found {
-			some.beyond = append(some.beyond, censoring{i, d.beyond[at].limit, d.beyond[at].side})
+			c := d.beyond[at]
+			c.row = i
+			some.beyond = append(some.beyond, c)
 		}
 	}
 	return some

@@ -89,6 +89,7 @@ type censoredFile struct {
 	Row   int         `json:"row"` // among all observations, counting from 1
 	Limit saved.Float `json:"limit"`
 	Above bool        `json:"above,omitempty"`
+	Doubt float64     `json:"doubt,omitempty"`
 }
 
 type warpFile struct {

@@ -194,14 +194,14 @@ func (r *reader) observations(p *gaussian, f modelFile) error {
 	}
 	last := 0
 	for _, c := range f.Censored {
-		if c.Row <= last || c.Row > p.data.len() {
+		if c.Row <= last || c.Row > p.data.len() || c.Doubt < 0 {
 			return fmt.Errorf("row %d cannot be on a limit", c.Row)
 		}
 		side := 1.0
 		if last = c.Row; c.Above {
 			side = -1
 		}
-		p.data.beyond = append(p.data.beyond, censoring{c.Row - 1, float64(c.Limit), side})
+		p.data.beyond = append(p.data.beyond, censoring{c.Row - 1, float64(c.Limit), side, c.Doubt})
 	}
 	if !alike(p.kernelCheck(), f.KernelCheck, floats.Norm(f.KernelCheck, 2)) {
 		return unusable{errors.New("the kernel's function gives other covariances than the one that the process was saved with")}

@@ -118,7 +118,7 @@ func (w *writer) model(p *gaussian) modelFile {
 		f.Observations = append(f.Observations, w.batch(p, i))
 	}
 	for _, c := range p.data.beyond {
-		f.Censored = append(f.Censored, censoredFile{c.row + 1, saved.Float(c.limit), c.side < 0})
+		f.Censored = append(f.Censored, censoredFile{c.row + 1, saved.Float(c.limit), c.side < 0, c.doubt})
 	}
 	if s, ok := p.post.(*sparse); ok {
 		for lo, hi := 0, 1; lo < s.z.Len(); hi++ {

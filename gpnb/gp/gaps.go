@@ -99,14 +99,18 @@ func (p *gaussian) doubting(ctx context.Context, inputs []framed) (*gaussian, er
 		return p, nil
 	}
 	d, first := *p.data, 0
-	d.variance = slices.Clone(d.variance)
+	d.variance, d.beyond = slices.Clone(d.variance), slices.Clone(d.beyond)
 	for o, x := range inputs {
 		doubt, err := x.doubt(ctx, p.seen(view{output: o, term: whole}))
 		if err != nil {
 			return nil, err
 		}
 		for k, variance := range doubt {
-			d.variance[first+x.gaps.rows[k]] += variance
+			row := first + x.gaps.rows[k]
+			d.variance[row] += variance
+			if at, found := d.amongCensored(row); found {
+				d.beyond[at].doubt += variance
+			}
 		}
 		first += x.x.Len()
 	}

@@ -99,3 +99,48 @@ func TestZerosAtOneSettingAreNoCopies(t *testing.T) {
 		t.Errorf("of %d rows pasted twice, %d are kept", once.Len(), kept)
 	}
 }
+
+// ramp returns rows whose "y" is max(0, 10(x − ½) + noise), for x from 0 to 1.
+func ramp(seed, n int) *table.Table {
+	rng := seeded(seed)
+	return table.Grid("x", 0, 1, n).Derive("y", func(r table.Row) float64 { return max(0, 10*(r.Num("x")-0.5)+0.1*rng.NormFloat64()) })
+}
+
+func TestZerosAreOrdinaryOnceAValueHasPassedThem(t *testing.T) {
+	t.Parallel()
+	p := must(must(gp.Fit(ramp(8, 40), "y")).Update(table.Of("x", 0.45).With("y", -0.01)))
+	allNear(t, "among the zeros", must(p.Predict(table.Of("x", 0.1, 0.3))).Mean(), []float64{0, 0}, 0.5)
+}
+
+func TestRepeatedZerosSayOnlyThatTheCurveIsBelow(t *testing.T) {
+	t.Parallel()
+	p, far := must(gp.Fit(ramp(9, 40), "y")), table.Of("x", 0.5)
+	many := far.Rows(make([]int, 30)...).With("y", 0)
+	atOnce, inTurn := must(p.Update(many)), p
+	for i := range many.Len() {
+		inTurn = must(inTurn.Update(many.Rows(i)))
+	}
+	at := table.Of("x", 0.55)
+	near(t, "at once over in turn", must(atOnce.Predict(at)).Mean()[0]/must(inTurn.Predict(at)).Mean()[0], 1, 0.02)
+}
+
+func TestAZeroFarFromItsPredictionCountsInFull(t *testing.T) {
+	t.Parallel()
+	p, at := must(gp.Fit(ramp(10, 40), "y")), table.Of("x", 1)
+	after := func(y float64) float64 { return must(must(p.Update(at.With("y", y))).Predict(at)).Mean()[0] }
+	near(t, "after 0 over after nearly 0", after(0)/after(1e-9), 1, 0.01)
+}
+
+func TestAZeroWithAGapMakesNoDent(t *testing.T) {
+	t.Parallel()
+	rng := seeded(11)
+	f := func(r table.Row) float64 { return 10 * (r.Num("a") - 0.3) }
+	d := table.Grid("a", 0, 1, 60).Derive("b", func(table.Row) float64 { return rng.Float64() }).
+		Derive("y", func(r table.Row) float64 { return max(0, f(r)+0.1*rng.NormFloat64()) })
+	a := d.Col("a")
+	a[2], a[7], a[12] = math.NaN(), math.NaN(), math.NaN()
+	p, x := must(gp.Fit(d.With("a", a...), "y", gp.KeepAll())), table.Grid("a", 0.4, 0.9, 6).With("b", 0.5)
+	at := must(p.Predict(x))
+	allNear(t, "the mean", at.Mean(), x.Derive("y", f).Col("y"), 0.1)
+	near(t, "the noise", at.NoiseSD()[0], 0.1, 0.05)
+}

@@ -6,7 +6,7 @@ import (
 )
 
 // In a long fit, stand-ins for the values on a limit and parameters are improved
-// by turns on some of the rows. Then the stand-ins of all the rows are, once.
+// by turns on some of the rows. The stand-ins of all the rows are then settled under those parameters.
 
 // settled returns d with stand-ins that suit m, and the log marginal likelihood of its
 // true values. The inference is left solved for them.
@@ -33,7 +33,7 @@ func (d *data) settled(ctx context.Context, in inference, m *model) (_ *data, he
 // byTurns settles d's stand-ins under m and has climb fit a model to them, until that gains little.
 // It returns how far the log likelihood of the true values then exceeds that of the stand-ins.
 func (d *data) byTurns(ctx context.Context, in inference, m *model, climb func(*data) (*model, error)) (gain float64, err error) {
-	const mostTurns, little = 16, 3e-5 // likewise; less than a sweep's, since the noise creeps up over many turns
+	const mostTurns, little = 16, 3e-5 // a gain for each value on a limit; less than a sweep's, since the noise creeps up over many turns
 	if d.beyond == nil {
 		return 0, nil
 	}

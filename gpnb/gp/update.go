@@ -28,7 +28,8 @@ func (p *Process) Given(obs ...Observations) (_ *Process, err error) {
 
 // Update returns p given more rows of a table like the one it was fitted to, with
 // its parameters unchanged. The rows have the noise of a new observation, and
-// those without a result are left out. For a few rows this takes O(n²) time.
+// those without a result are left out. For a few rows this takes O(n²) time,
+// or O(n³) if the fit has values on a limit, which are weighed again.
 func (p *Process) Update(d *table.Table) (_ *Process, err error) {
 	defer blame(&err)
 	if err := p.observed("Update"); err != nil {
@@ -60,9 +61,15 @@ func (p *Process) Update(d *table.Table) (_ *Process, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if q.notes = slices.Concat(q.notes, notes); q.fit != nil {
-		q.fit.table = appended(q.fit.table, p.frame().conform(d))
+	if q.notes = slices.Concat(q.notes, notes); q.fit == nil {
+		return q, nil
 	}
+	for i, b := range q.fit.beliefs {
+		if q.fit.beliefs[i], err = b.resettled(progress.Context()); err != nil {
+			return nil, err
+		}
+	}
+	q.gaussian, q.fit.table = q.fit.beliefs[0].best.seen(p.view), appended(q.fit.table, p.frame().conform(d))
 	return q, nil
 }
 
@@ -112,12 +119,19 @@ func (p *Process) told(ctx context.Context, obs []Observations) (*Process, error
 	}
 	notes := slices.Clone(p.notes)
 	for o, t := range f.targets { // a value beyond a limit shows that there is none
-		l, seen := &f.targets[o].link, f.seen[gram.Channel{Output: o, Slope: gram.Level}].Y
+		l, seen, b := &f.targets[o].link, f.seen[gram.Channel{Output: o, Slope: gram.Level}].Y, f.beliefs[t.belief]
+		d, output := b.best.data, b.best.mustFind(t.name)
 		if slices.Min(seen) < l.lower {
-			l.lower = math.Inf(-1)
+			l.lower, d = math.Inf(-1), d.uncensored(output, 1)
 		}
 		if slices.Max(seen) > l.upper {
-			l.upper = math.Inf(1)
+			l.upper, d = math.Inf(1), d.uncensored(output, -1)
+		}
+		if d != b.best.data {
+			var err error
+			if f.beliefs[t.belief], err = b.each(func(g *gaussian) (*gaussian, error) { return g.on(ctx, d) }); err != nil {
+				return nil, err
+			}
 		}
 		for _, old := range t.link.notes(t.name, false) {
 			if i := slices.Index(notes, old); i >= 0 {
@@ -134,11 +148,16 @@ func (b belief) learn(ctx context.Context, obs []Observations) (belief, error) {
 	if err != nil || best.data == b.best.data {
 		return b, err
 	}
+	return b.led(best, func(draw *gaussian) (*gaussian, error) { return draw.following(ctx, best) })
+}
+
+// led returns b with another best gaussian, and its other draws changed to follow that.
+func (b belief) led(best *gaussian, follow func(draw *gaussian) (*gaussian, error)) (belief, error) {
 	return b.each(func(g *gaussian) (*gaussian, error) {
 		if g == b.best {
 			return best, nil
 		}
-		return g.following(ctx, best)
+		return follow(g)
 	})
 }
 

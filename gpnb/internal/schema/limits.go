@@ -3,6 +3,7 @@ package schema
 import (
 	"math"
 	"regexp"
+	"sort"
 
 	"gonum.org/v1/gonum/stat"
 )
@@ -39,10 +40,11 @@ func Limits(name string, values []float64) (lower, upper float64) {
 	return lower, upper
 }
 
-// crowds reports whether the highest few of some sorted values are much nearer to a limit than to the upper quartile.
-// The very highest has no say: in a long tail it is far from the rest, and may be near any number by chance.
+// crowds reports whether the highest few of some sorted values are much nearer to a limit than to the upper quartile of
+// those above 0. The very highest has no say: in a long tail it is far from the rest, and may be near any number by chance.
 func crowds(sorted []float64, limit float64) bool {
-	last := len(sorted) - 1
-	high, quartile := sorted[last-max(1, len(sorted)/40)], sorted[last-max(5, len(sorted)/4)]
+	n := len(sorted)
+	positive := n - sort.Search(n, func(i int) bool { return sorted[i] > 0 })
+	high, quartile := sorted[n-1-max(1, n/40)], sorted[n-1-max(5, positive/4)]
 	return 2.5*(limit-high) < high-quartile
 }

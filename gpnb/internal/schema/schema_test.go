@@ -58,6 +58,7 @@ func TestLimitsNeedEvidence(t *testing.T) {
 		"change (%)":    {[]float64{31, 55, 172}, -inf, inf},
 		"a few":         {[]float64{1, 5, 9}, -inf, inf},
 		"one below":     {[]float64{-1, 0, 0, 4, 9}, -inf, inf},
+		"off or warm":   {append(make([]float64, 48), 60, 62, 64, 66, 68, 70, 72, 74, 76, 78, 79, 80), 0, inf},
 		"high purities": {[]float64{91, 93, 95, 96, 97, 97.5, 98, 98.5, 99.2, 99.8}, 0, 100},
 	} {
 		if lower, upper := Limits(name, c.values); lower != c.lower || upper != c.upper {

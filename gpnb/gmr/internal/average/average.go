@@ -5,6 +5,7 @@
 // Every row is hidden from one member of each team, so the team's errors are
 // honest. They decide its weight (stacking: Smyth and Wolpert, 1999), and by how
 // much its spread must widen to allow for parameters that came from few rows.
+// A column in which many rows share one value has a rule of its own: see tied.go.
 package average
 
 import (

@@ -11,7 +11,8 @@ import (
 
 // A column is tied if many rows share one value of it. That value has a probability and no density, so
 // the likelihood would go to the team with the thinnest spike on it, however wrong about the other rows.
-// Teams are weighed by distances instead: the ranked probability score (Gneiting and Raftery, 2007), and the squared error.
+// To predict it, teams are not widened, and are weighed by distances instead:
+// the ranked probability score (Gneiting and Raftery, 2007), and the squared error.
 
 // isCommon reports whether a value that occurs count times among n makes a column tied.
 func isCommon(count, n int) bool { return count > 1+n/5 }
@@ -105,7 +106,7 @@ func stackByDistance(forecasts []*forecast) []float64 {
 		linalg.AddMulVec(slopes, 1, form, weights)
 		score := linalg.Dot(slopes, weights)
 		for i, w := range weights {
-			weights[i] = priorRows + rows*w*math.Exp(2*(1-slopes[i]/score))
+			weights[i] = priorRows + rows*w*math.Exp(2*(1-max(0, slopes[i])/score)) // a wild miss that offsets the others' earns no leap
 		}
 		linalg.Affine(weights, 1/linalg.Sum(weights), weights, 0)
 	}
