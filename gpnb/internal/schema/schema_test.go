@@ -68,27 +68,26 @@ func TestLimitsNeedEvidence(t *testing.T) {
 }
 
 func TestALongTailIsNotTakenForALimit(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
 	for name, c := range map[string]struct {
-		draw    func() float64
+		draw    func(*rand.Rand) float64
 		limited bool
 	}{
-		"rain":   {func() float64 { return max(0, rng.ExpFloat64()-1) }, false},
-		"sizes":  {func() float64 { return math.Exp(0.7 * rng.NormFloat64()) }, false},
-		"shares": {rng.Float64, true},
+		"rain":   {func(rng *rand.Rand) float64 { return max(0, rng.ExpFloat64()-1) }, false},
+		"sizes":  {func(rng *rand.Rand) float64 { return math.Exp(0.7 * rng.NormFloat64()) }, false},
+		"shares": {(*rand.Rand).Float64, true},
 	} {
-		const tables, rows = 100, 200
-		wrong, values := 0, make([]float64, rows)
+		const tables, rows = 1000, 200
+		wrong, values, rng := 0, make([]float64, rows), rand.New(rand.NewPCG(1, 1))
 		for range tables {
 			for i := range values {
-				values[i] = c.draw()
+				values[i] = c.draw(rng)
 			}
 			floats.Scale(0.97/floats.Max(values), values)
 			if _, upper := Limits(name, values); (upper == 1) != c.limited {
 				wrong++
 			}
 		}
-		if wrong > 5 {
+		if wrong > tables/20 {
 			t.Errorf("%s: wrong about a limit of 1 in %d of %d tables", name, wrong, tables)
 		}
 	}
