@@ -62,10 +62,8 @@ type run struct {
 
 func runsOf(parts []part) (runs []run) {
 	logWeights := collect(parts, func(p part) float64 { return p.logWeight })
-	for lo, hi := 0, 1; lo < len(parts); hi++ {
-		if hi == len(parts) || parts[hi].run != parts[lo].run {
-			runs, lo = append(runs, run{lo, hi, floats.LogSumExp(logWeights[lo:hi])}), hi
-		}
+	for lo, hi := range condition.Runs(len(parts), func(k int) int { return parts[k].run }) {
+		runs = append(runs, run{lo, hi, floats.LogSumExp(logWeights[lo:hi])})
 	}
 	if len(runs) == 1 {
 		runs[0].logShare = 0 // and not the rounding of it

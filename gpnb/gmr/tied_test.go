@@ -46,7 +46,7 @@ func TestCountsThatAreMostlyZero(t *testing.T) {
 		var ratio, share, correlation float64
 		for seed := range uint64(seeds) {
 			train := patients(1500, seed+1)
-			train = train.WithColumns(table.Numbers("stays", punched(train.Select("stays"), c.gaps, rand.New(rand.NewPCG(seed, 2))).Col("stays")...))
+			train = train.With("stays", punched(train.Select("stays"), c.gaps, rand.New(rand.NewPCG(seed, 2))).Col("stays")...)
 			p := must(must(gmr.Fit(train)).Predict(test.Drop(c.unknown...), "stays"))
 			ratio += stat.Mean(p.Mean("stays"), nil) / stat.Mean(truth, nil) / seeds
 			share += covered(p, "stays") / seeds

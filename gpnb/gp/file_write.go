@@ -121,10 +121,8 @@ func (w *writer) model(p *gaussian) modelFile {
 		f.Censored = append(f.Censored, censoredFile{c.row + 1, saved.Float(c.limit), c.side < 0, c.doubt})
 	}
 	if s, ok := p.post.(*sparse); ok {
-		for lo, hi := 0, 1; lo < s.z.Len(); hi++ {
-			if hi == s.z.Len() || s.z.Channel(hi) != s.z.Channel(lo) {
-				f.Inducing, lo = append(f.Inducing, pointsFile{p.channelFile(s.z.Channel(lo)), w.table(p.tableOf(s.z.Slice(lo, hi)))}), hi
-			}
+		for lo, hi := range condition.Runs(s.z.Len(), s.z.Channel) {
+			f.Inducing = append(f.Inducing, pointsFile{p.channelFile(s.z.Channel(lo)), w.table(p.tableOf(s.z.Slice(lo, hi)))})
 		}
 	}
 	for _, g := range p.logNoise {

@@ -114,8 +114,8 @@ func TestZerosAreOrdinaryOnceAValueHasPassedThem(t *testing.T) {
 
 func TestRepeatedZerosSayOnlyThatTheCurveIsBelow(t *testing.T) {
 	t.Parallel()
-	p, far := must(gp.Fit(ramp(9, 40), "y")), table.Of("x", 0.5)
-	many := far.Rows(make([]int, 30)...).With("y", 0)
+	p, corner := must(gp.Fit(ramp(9, 40), "y")), table.Of("x", 0.5)
+	many := corner.Rows(make([]int, 30)...).With("y", 0)
 	atOnce, inTurn := must(p.Update(many)), p
 	for i := range many.Len() {
 		inTurn = must(inTurn.Update(many.Rows(i)))

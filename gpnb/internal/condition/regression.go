@@ -2,6 +2,7 @@ package condition
 
 import (
 	"context"
+	"iter"
 
 	"github.com/gpnb/gpnotes/gpnb/internal/linalg"
 )
@@ -60,6 +61,20 @@ func Take[T any](x []T, index []int) []T {
 		taken[i] = x[j]
 	}
 	return taken
+}
+
+// Runs yields the bounds [lo, hi) of each stretch of the numbers in [0, n) that have one key.
+func Runs[K comparable](n int, key func(i int) K) iter.Seq2[int, int] {
+	return func(yield func(lo, hi int) bool) {
+		for lo, hi := 0, 1; lo < n; hi++ {
+			if hi == n || key(hi) != key(lo) {
+				if !yield(lo, hi) {
+					return
+				}
+				lo = hi
+			}
+		}
+	}
 }
 
 // Rest returns, in rising order, the numbers in [0, n) that are not in index.

@@ -40,9 +40,9 @@ func (s *study) sliced(f fold, j int) (components []em.Component) {
 	mean, cov := moments(x)
 	added := slices.Repeat([]float64{ridge * float64(len(s.Columns)) / float64(s.X.Cols)}, x.Rows)
 	added[i] = 0
-	linalg.AddScaled(cov.Data, 1, s.ridge(added).Data) // of one size, so laid out alike
-	spread, slopes := cov.At(i, i)+floor, slices.Clone(cov.Row(i))
-	linalg.Affine(slopes, 1/spread, slopes, 0)
+	cov = sum(1, cov, 1, s.ridge(added))
+	ofAllRanks, slopes := cov.At(i, i)+floor, slices.Clone(cov.Row(i))
+	linalg.Affine(slopes, 1/ofAllRanks, slopes, 0)
 	lo := 0
 	for _, own := range slicesOf(values) {
 		rank, rankVariance := stat.PopMeanVariance(ranks[lo:lo+len(own)], nil)
@@ -50,7 +50,7 @@ func (s *study) sliced(f fold, j int) (components []em.Component) {
 		c := em.Component{Weight: float64(len(own)) / n, Mean: slices.Clone(mean), Cov: cov.Clone()}
 		linalg.AddScaled(c.Mean, rank-mean[i], slopes)
 		for a, slope := range slopes {
-			linalg.AddScaled(c.Cov.Row(a), (rankVariance-spread)*slope, slopes)
+			linalg.AddScaled(c.Cov.Row(a), (rankVariance-ofAllRanks)*slope, slopes)
 		}
 		together := math.Sqrt(max(0, rankVariance*variance)) // within a slice, the value is a line in its rank
 		for a, slope := range slopes {

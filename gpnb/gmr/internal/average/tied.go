@@ -34,16 +34,7 @@ func (s *study) isTied(j int) bool {
 
 // equalRuns yields the bounds of each run of equal values.
 func equalRuns(sorted []float64) iter.Seq2[int, int] {
-	return func(yield func(lo, hi int) bool) {
-		for lo, hi := 0, 1; lo < len(sorted); hi++ {
-			if hi == len(sorted) || sorted[hi] != sorted[lo] {
-				if !yield(lo, hi) {
-					return
-				}
-				lo = hi
-			}
-		}
-	}
+	return condition.Runs(len(sorted), func(i int) float64 { return sorted[i] })
 }
 
 // A spread is the whole of a forecast of a tied column, with a row for each component.
